@@ -13,7 +13,7 @@ from tokenlab.classroom.lab import last_place
 from tokenlab.classroom.learner import my_progress
 from tokenlab.classroom.runner import items_in, mark_all
 from tokenlab.cli import main
-from tokenlab.teaching.assignment_file import read_assignment
+from tokenlab_teacher.assignment_file import read_assignment
 
 EXAMPLE = re.search(r"(?s)```toml\n(.*?)```", (ROOT / "docs/assignments.md").read_text("utf-8"))[1]
 OWN = "exercises/teachers_exercises.ipynb"

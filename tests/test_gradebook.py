@@ -13,7 +13,7 @@ from test_grading import code_cells, contents, notebook_of, read_grades
 from tokenlab.checks.checker import Result
 from tokenlab.classroom.runner import Marked
 from tokenlab.cli import main
-from tokenlab.teaching import grading
+from tokenlab_teacher import grading
 
 NOTEBOOKS = {lesson: notebook_of(code_cells("solutions", lesson)) for lesson in ("03", "04")}
 FIRST_RELEASE = (

@@ -15,9 +15,9 @@ from text2qti.config import Config
 from text2qti.quiz import Quiz
 
 from tokenlab.cli import main
-from tokenlab.teaching.questions.bank import NINETY_MINUTES, TOPICS, VARIANTS, lessons_in
-from tokenlab.teaching.questions.pencil_sheet import pencil_steps
 from tokenlab.views.merge_stepper import merge_stepper
+from tokenlab_teacher.questions.bank import NINETY_MINUTES, TOPICS, VARIANTS, lessons_in
+from tokenlab_teacher.questions.pencil_sheet import pencil_steps
 
 PIXELS_PER_MM = 96 / 25.4
 EVERY_LESSON = "0_lessons_01-28"

@@ -14,7 +14,7 @@ import tokenlab
 
 PACKAGE = ROOT / "tokenlab"
 LAYERS = ["lazy", "algorithms", "data", "api", "views", "models", "borrow", "checks"]
-LAYERS += ["classroom", "teaching", "cli"]
+LAYERS += ["classroom", "cli"]
 MAKERS = {"tiktoken", "sentencepiece", "tokenizers"}
 
 
@@ -53,6 +53,7 @@ def test_imports_point_one_way():
         for name in imports_of(path):
             package, _, rest = name.partition(".")
             assert package != "tokenlab" or rest.split(".")[0] in above, (path, name)
+            assert package != "tokenlab_teacher" or layer == "cli", path
             assert package != "torch" or layer == "models", path
 
 

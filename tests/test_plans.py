@@ -8,8 +8,8 @@ import nbformat
 import pytest
 from rebuild import ROOT
 
-from tokenlab.teaching.questions.bank import TOPICS
-from tokenlab.teaching.slides import notebooks_with_slides
+from tokenlab_teacher.questions.bank import TOPICS
+from tokenlab_teacher.slides import notebooks_with_slides
 
 GUIDE = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
 README = (ROOT / "README.md").read_text(encoding="utf-8")

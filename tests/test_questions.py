@@ -19,9 +19,9 @@ from text2qti.qti import QTI
 from text2qti.quiz import Quiz
 
 from tokenlab.checks.catalogue import EXERCISE_NAMES
-from tokenlab.teaching.questions.bank import NINETY_MINUTES, TOPICS, VARIANTS, Topic
-from tokenlab.teaching.questions.exports import as_gift, as_text2qti
-from tokenlab.teaching.questions.question import Question, number
+from tokenlab_teacher.questions.bank import NINETY_MINUTES, TOPICS, VARIANTS, Topic
+from tokenlab_teacher.questions.exports import as_gift, as_text2qti
+from tokenlab_teacher.questions.question import Question, number
 
 AWKWARD = [
     "<|endoftext|> <b>bold</b> <!-- gone? --> &amp; &#35; &&035;",

@@ -6,9 +6,9 @@ from test_submissions import METADATA, NOTEBOOK, export_of, filled
 
 from tokenlab.checks.checker import Result
 from tokenlab.classroom.assignment import Assignment
-from tokenlab.teaching.import_files import enter_marks, marks_file
-from tokenlab.teaching.matching import students_of
-from tokenlab.teaching.roster_file import read_roster
+from tokenlab_teacher.import_files import enter_marks, marks_file
+from tokenlab_teacher.matching import students_of
+from tokenlab_teacher.roster_file import read_roster
 
 FILES = {"x.ipynb": NOTEBOOK}
 CLASS = [

@@ -12,9 +12,9 @@ from rebuild import ROOT
 
 from tokenlab.classroom.learner_copy import learner_copy, tags
 from tokenlab.cli import main
-from tokenlab.teaching.slides import notebook_named, notebooks_with_slides
-from tokenlab.teaching.slides_notes import lesson_notes, points
-from tokenlab.teaching.slides_outline import outline, read_cells, title_of
+from tokenlab_teacher.slides import notebook_named, notebooks_with_slides
+from tokenlab_teacher.slides_notes import lesson_notes, points
+from tokenlab_teacher.slides_outline import outline, read_cells, title_of
 
 each_deck = pytest.mark.parametrize("notebook", notebooks_with_slides(), ids=lambda path: path.stem)
 # Goes through a deck with the keyboard's "next", and says what is on the screen at each step.

@@ -9,10 +9,10 @@ from stand_ins import zipped
 from test_grading import SOLVED, STUBS, contents, notebook_of, read_grades
 
 from tokenlab.cli import main
-from tokenlab.teaching.archives import MOST_ZIP_BYTES, MOST_ZIP_FILES
-from tokenlab.teaching.grading import handed_in_by_most
-from tokenlab.teaching.intake import read_export
-from tokenlab.teaching.matching import students_of
+from tokenlab_teacher.archives import MOST_ZIP_BYTES, MOST_ZIP_FILES
+from tokenlab_teacher.intake import read_export
+from tokenlab_teacher.matching import students_of
+from tokenlab_teacher.what_was_set import handed_in_by_most
 
 NOTEBOOK = notebook_of(SOLVED[:2])
 TWELFTH = next(ROOT.glob("exercises/12_*.ipynb")).name

@@ -7,7 +7,7 @@ from rebuild import ROOT
 from tokenlab.checks.catalogue import EXERCISE_NAMES
 from tokenlab.checks.projects.plan import PROJECT_NAMES
 from tokenlab.classroom.runner import mark_all
-from tokenlab.teaching.assignment_file import read_assignment
+from tokenlab_teacher.assignment_file import read_assignment
 
 
 @pytest.mark.parametrize("lesson", EXERCISE_NAMES)

@@ -14,8 +14,8 @@ def add_commands(commands: Commands) -> None:
 
 
 def _assign(arguments: argparse.Namespace) -> int:
-    from tokenlab.teaching.assignment_file import read_assignment
-    from tokenlab.teaching.pack import write_pack
+    from tokenlab_teacher.assignment_file import read_assignment
+    from tokenlab_teacher.pack import write_pack
 
     file = arguments.file.expanduser().resolve(strict=True)
     out = (arguments.out or file.with_name(f"{file.stem}-pack")).expanduser().resolve()

@@ -32,13 +32,14 @@ def add_commands(commands: Commands) -> None:
 def _grade(arguments: argparse.Namespace) -> int:
     from tokenlab.classroom.assignment import Assignment
     from tokenlab.classroom.runner import CELL_SECONDS
-    from tokenlab.teaching.gradebook import write_gradebook
-    from tokenlab.teaching.grading import grade, handed_in_by_most
-    from tokenlab.teaching.intake import read_export
-    from tokenlab.teaching.matching import students_of
-    from tokenlab.teaching.pages import Pages, headcount
-    from tokenlab.teaching.roster_file import read_roster
-    from tokenlab.teaching.student import NOT_CHECKED
+    from tokenlab_teacher.gradebook import write_gradebook
+    from tokenlab_teacher.grading import grade
+    from tokenlab_teacher.intake import read_export
+    from tokenlab_teacher.matching import students_of
+    from tokenlab_teacher.pages import Pages, headcount
+    from tokenlab_teacher.roster_file import read_roster
+    from tokenlab_teacher.student import NOT_CHECKED
+    from tokenlab_teacher.what_was_set import handed_in_by_most
 
     # Whatever can be refused is refused before the marking, which takes minutes.
     source, out = _folders(arguments)
@@ -47,7 +48,7 @@ def _grade(arguments: argparse.Namespace) -> int:
         raise ValueError("--timeout must be a number of seconds above 0.")
     work = Assignment.of_lessons(arguments.lesson) if arguments.lesson else None
     if arguments.assignment:
-        from tokenlab.teaching.assignment_file import read_assignment
+        from tokenlab_teacher.assignment_file import read_assignment
 
         work = read_assignment(arguments.assignment.expanduser(), arguments.seed)
     roster = None

@@ -25,8 +25,8 @@ def add_commands(commands: Commands) -> None:
 
 
 def _handouts(arguments: argparse.Namespace) -> int:
-    from tokenlab.teaching.handouts import write_handouts
-    from tokenlab.teaching.questions.bank import lessons_in
+    from tokenlab_teacher.handouts import write_handouts
+    from tokenlab_teacher.questions.bank import lessons_in
 
     lessons = lessons_in(arguments.lessons) if arguments.lessons else []
     out = arguments.out.expanduser()

@@ -19,8 +19,8 @@ def add_commands(commands: Commands) -> None:
 
 
 def _slides(arguments: argparse.Namespace) -> int:
-    from tokenlab.teaching.slides import notebook_named, notebooks_with_slides, write_deck
-    from tokenlab.teaching.slides_outline import has_slides
+    from tokenlab_teacher.slides import notebook_named, notebooks_with_slides, write_deck
+    from tokenlab_teacher.slides_outline import has_slides
 
     notebooks = [notebook_named(name) for name in arguments.lessons] or notebooks_with_slides()
     if len({path.stem for path in notebooks}) < len(set(notebooks)):

@@ -8,8 +8,8 @@ from pathlib import Path
 from bs4 import UnicodeDammit
 
 from tokenlab.data.user_text import LIMIT_BYTES
-from tokenlab.teaching.platforms import canvas, moodle
-from tokenlab.teaching.platforms.roster import Roster, Table
+from tokenlab_teacher.platforms import canvas, moodle
+from tokenlab_teacher.platforms.roster import Roster, Table
 
 _ROWS_ABOVE_HEADER = 10
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 
-from tokenlab.teaching.platforms.uploads import Sender
+from tokenlab_teacher.platforms.uploads import Sender
 
 Table = list[list[str]]
 

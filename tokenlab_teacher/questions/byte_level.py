@@ -7,8 +7,8 @@ from random import Random
 from tokenlab.algorithms.bpe import count_pairs, encode_chunk, merge, merge_by_rank, single_bytes
 from tokenlab.algorithms.splitting import BRANCHES, split
 from tokenlab.api.loading import load
-from tokenlab.teaching.questions import words
-from tokenlab.teaching.questions.question import (
+from tokenlab_teacher.questions import words
+from tokenlab_teacher.questions.question import (
     Maker,
     Question,
     added,

@@ -13,9 +13,9 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 from tokenlab.classroom.workspace import course_folder
 from tokenlab.data.cache import fetch
 from tokenlab.data.files import write_whole
-from tokenlab.teaching.slides_outline import Slide, has_slides, outline, read_cells, title_of
+from tokenlab_teacher.slides_outline import Slide, has_slides, outline, read_cells, title_of
 
-_TEMPLATES = Path(__file__).parents[1] / "views" / "templates"
+_TEMPLATES = Path(__file__).parents[1] / "tokenlab" / "views" / "templates"
 _SIGNATURE = b"tokenlab slides"  # in the page's head
 _LINK = re.compile(r"\[([^\[\]\n]+)\]\([\w./:#-]+\)")
 

@@ -4,11 +4,11 @@ from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from tokenlab.classroom.assignment import Assignment
-from tokenlab.teaching.pages import Pages
-from tokenlab.teaching.platforms import canvas, moodle
-from tokenlab.teaching.platforms.roster import Roster, number_in
-from tokenlab.teaching.student import GRADED, Student
 from tokenlab.views.export import as_csv
+from tokenlab_teacher.pages import Pages
+from tokenlab_teacher.platforms import canvas, moodle
+from tokenlab_teacher.platforms.roster import Roster, number_in
+from tokenlab_teacher.student import GRADED, Student
 
 
 def enter_marks(roster: Roster, students: list[Student], work: Assignment) -> dict[Student, str]:

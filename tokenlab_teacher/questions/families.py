@@ -9,8 +9,8 @@ from tokenlab.algorithms.sentencepiece_bpe import mark_spaces, merge_by_score
 from tokenlab.algorithms.unigram import best_split, forward
 from tokenlab.algorithms.unigram_training import expected_counts
 from tokenlab.algorithms.wordpiece import likelihood_score, longest_match
-from tokenlab.teaching.questions import words
-from tokenlab.teaching.questions.question import (
+from tokenlab_teacher.questions import words
+from tokenlab_teacher.questions.question import (
     Maker,
     Question,
     added,

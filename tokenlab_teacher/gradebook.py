@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tokenlab.classroom.assignment import Assignment
-from tokenlab.teaching.import_files import enter_marks, feedback_zip, marks_file
-from tokenlab.teaching.pages import Pages
-from tokenlab.teaching.platforms import canvas, moodle
-from tokenlab.teaching.platforms.roster import Roster
-from tokenlab.teaching.results_folder import ResultsFolder
-from tokenlab.teaching.student import GRADED, NOT_CHECKED, Student, shown
 from tokenlab.views.export import sheet
+from tokenlab_teacher.import_files import enter_marks, feedback_zip, marks_file
+from tokenlab_teacher.pages import Pages
+from tokenlab_teacher.platforms import canvas, moodle
+from tokenlab_teacher.platforms.roster import Roster
+from tokenlab_teacher.results_folder import ResultsFolder
+from tokenlab_teacher.student import GRADED, NOT_CHECKED, Student, shown
 
 _PLATFORMS = (moodle.NAME, canvas.NAME)
 

@@ -6,12 +6,12 @@ from itertools import groupby
 from pathlib import Path
 from random import Random
 
-from tokenlab.teaching.questions.bank import NINETY_MINUTES, TOPICS
-from tokenlab.teaching.questions.exports import as_gift, as_text2qti
-from tokenlab.teaching.questions.pencil_sheet import pencil_sheet
-from tokenlab.teaching.questions.question import as_html
-from tokenlab.teaching.results_folder import ResultsFolder
 from tokenlab.views.export import render
+from tokenlab_teacher.questions.bank import NINETY_MINUTES, TOPICS
+from tokenlab_teacher.questions.exports import as_gift, as_text2qti
+from tokenlab_teacher.questions.pencil_sheet import pencil_sheet
+from tokenlab_teacher.questions.question import as_html
+from tokenlab_teacher.results_folder import ResultsFolder
 
 
 def write_handouts(out: Path, seed: int, lessons: Sequence[str] = ()) -> list[Path]:

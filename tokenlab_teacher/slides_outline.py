@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from tokenlab.classroom.learner_copy import tags
 from tokenlab.data.user_text import read_text
-from tokenlab.teaching.slides_notes import lesson_notes, points
+from tokenlab_teacher.slides_notes import lesson_notes, points
 
 _WORDS = ("title", "text", "question", "section")
 _BLOCK = re.compile(r"^```.*?^```|^\S.*?(?=\n\n|\Z)", re.DOTALL | re.MULTILINE)

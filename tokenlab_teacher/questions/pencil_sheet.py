@@ -5,7 +5,7 @@ from itertools import islice
 from random import Random
 
 from tokenlab.algorithms.bpe import count_pairs, learn_merges, merge
-from tokenlab.teaching.questions.question import Question, code, cut, paired
+from tokenlab_teacher.questions.question import Question, code, cut, paired
 
 _MERGES = 4
 _LETTERS = ["abn", "ens", "opt", "akr", "eft"]  # no l or i, which look like the | between tokens

@@ -2,9 +2,9 @@
 
 import re
 
-from tokenlab.teaching.platforms.roster import Roster, Row, Table, number_in, plain, respelled
-from tokenlab.teaching.platforms.uploads import Sender, Upload
 from tokenlab.views.export import kept_as_text
+from tokenlab_teacher.platforms.roster import Roster, Row, Table, number_in, plain, respelled
+from tokenlab_teacher.platforms.uploads import Sender, Upload
 
 NAME = "Moodle"
 # A folder's name, or the start of a file's. Students in no group share one without a number.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from string import ascii_lowercase
 
-from tokenlab.teaching.questions.question import Question, as_html
+from tokenlab_teacher.questions.question import Question, as_html
 
 Quiz = Mapping[str, Sequence[Question]]  # the variants of each question, by its name
 

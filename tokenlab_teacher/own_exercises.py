@@ -20,7 +20,7 @@ from tokenlab.checks.projects.plan import PROJECT_NAMES
 from tokenlab.checks.showing import brief
 from tokenlab.classroom.assignment import OwnExercise
 from tokenlab.classroom.learner_copy import STUB
-from tokenlab.teaching.assignment_keys import Table
+from tokenlab_teacher.assignment_keys import Table
 
 _KEYS = ("statement", "given", "solution", "cases", "hidden_cases", "hints", "advice", "seconds")
 _TAKEN = {"check", "rng", "student", "total", *PROJECT_NAMES}.union(*EXERCISE_NAMES.values())

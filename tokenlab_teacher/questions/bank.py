@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from random import Random
 
-from tokenlab.teaching.questions import at_work, beyond_text, byte_level, design, failures, families
-from tokenlab.teaching.questions.question import Maker, Question
+from tokenlab_teacher.questions import at_work, beyond_text, byte_level, design, failures, families
+from tokenlab_teacher.questions.question import Maker, Question
 
 VARIANTS = 50
 _MOST_DRAWS = 100_000

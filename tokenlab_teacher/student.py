@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from tokenlab.checks.checker import Result
 from tokenlab.classroom.assignment import Assignment, Item
 from tokenlab.classroom.submission import Submission
-from tokenlab.teaching.platforms.roster import Row
-from tokenlab.teaching.platforms.uploads import Upload
+from tokenlab_teacher.platforms.roster import Row
+from tokenlab_teacher.platforms.uploads import Upload
 
 GRADED, NOT_CHECKED, MISSING = "graded", "not checked", "missing"
 UNREADABLE, WRONG_FILE, TYPED = "unreadable", "wrong file", "link or text"

@@ -13,9 +13,9 @@ from tokenlab.classroom.assignment import NINETY_MINUTES
 from tokenlab.classroom.originals import OWN_NOTEBOOK
 from tokenlab.classroom.submission import Submission, project_file_name, read_submission
 from tokenlab.classroom.workspace import course_folder
-from tokenlab.teaching.archives import File, Parts, files_in
-from tokenlab.teaching.platforms import canvas, gradescope, moodle
-from tokenlab.teaching.platforms.uploads import Sender, Upload
+from tokenlab_teacher.archives import File, Parts, files_in
+from tokenlab_teacher.platforms import canvas, gradescope, moodle
+from tokenlab_teacher.platforms.uploads import Sender, Upload
 
 _SUFFIXES = re.compile(r"(\.(ipynb|json|txt|pdf|html|py|zip|docx))+$", re.IGNORECASE)
 _COPY = re.compile(r"( ?\(\d+\)|-Copy\d+|( -)? [Cc]opy( \d+)?)+$")

@@ -7,9 +7,9 @@ from pathlib import PurePosixPath
 from textwrap import indent
 from zipfile import ZipFile
 
-from tokenlab.teaching.platforms.roster import Roster, Row, Table, number_in, plain, respelled
-from tokenlab.teaching.platforms.uploads import Sender, Upload
 from tokenlab.views.export import kept_as_text
+from tokenlab_teacher.platforms.roster import Roster, Row, Table, number_in, plain, respelled
+from tokenlab_teacher.platforms.uploads import Sender, Upload
 
 NAME = "Canvas"
 _SENT = r"_(?:[1-9]\d*_(?P<file>.+)|(?P<typed>link|text)\.html)"

@@ -4,8 +4,8 @@ from itertools import accumulate
 from math import log2
 from random import Random
 
-from tokenlab.teaching.questions import words
-from tokenlab.teaching.questions.question import (
+from tokenlab_teacher.questions import words
+from tokenlab_teacher.questions.question import (
     Maker,
     Question,
     added,

@@ -12,8 +12,8 @@ from tokenlab.checks.projects.plan import plan_of
 from tokenlab.classroom.assignment import Assignment, Item
 from tokenlab.classroom.originals import cells_of, exercise_notebook
 from tokenlab.classroom.submission import Submission
-from tokenlab.teaching.assignment_keys import Table, choices
-from tokenlab.teaching.own_exercises import read_own_exercise
+from tokenlab_teacher.assignment_keys import Table, choices
+from tokenlab_teacher.own_exercises import read_own_exercise
 
 _KEYS = ("title", "lessons", "exercises", "projects", "weights", "own")
 _MOST_BYTES = 1_000_000

@@ -2,8 +2,8 @@
 
 from random import Random
 
-from tokenlab.teaching.questions import words
-from tokenlab.teaching.questions.question import (
+from tokenlab_teacher.questions import words
+from tokenlab_teacher.questions.question import (
     Maker,
     Question,
     code,

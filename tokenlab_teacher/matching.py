@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import replace
 
-from tokenlab.teaching.intake import Export
-from tokenlab.teaching.platforms import canvas, moodle
-from tokenlab.teaching.platforms.roster import Roster, Row
-from tokenlab.teaching.platforms.uploads import Sender
-from tokenlab.teaching.student import Student
+from tokenlab_teacher.intake import Export
+from tokenlab_teacher.platforms import canvas, moodle
+from tokenlab_teacher.platforms.roster import Roster, Row
+from tokenlab_teacher.platforms.uploads import Sender
+from tokenlab_teacher.student import Student
 
 
 def students_of(export: Export, roster: Roster | None) -> list[Student]:

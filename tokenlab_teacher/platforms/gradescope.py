@@ -4,7 +4,7 @@ import re
 
 import yaml
 
-from tokenlab.teaching.platforms.uploads import Sender, Upload
+from tokenlab_teacher.platforms.uploads import Sender, Upload
 
 NAME = "Gradescope"
 METADATA = "submission_metadata.yml"

@@ -6,8 +6,8 @@ from random import Random
 
 from tokenlab.algorithms.splitting import chunks_of, split_on_specials
 from tokenlab.api.loading import load
-from tokenlab.teaching.questions import words
-from tokenlab.teaching.questions.question import (
+from tokenlab_teacher.questions import words
+from tokenlab_teacher.questions.question import (
     Maker,
     Question,
     added,
