@@ -123,3 +123,8 @@ def test_a_usual_keystroke_replaces_little_of_a_long_view_and_loses_nothing(line
 def test_lost_spaces_can_be_seen_in_the_remark():
     remark = show("to   be", "t5-small").html.partition("Decoding does not restore")[2]
     assert re.findall("␣+", remark) == ["␣␣␣", "␣"]
+
+
+def test_a_cell_of_several_lines_stays_in_its_column_in_plain_text():
+    view = table(["code", "n"], [["if x:\n    go", 12], ["y", 3]])
+    assert view.text.splitlines() == ["code     n", "if x:   12", "    go", "y        3"]

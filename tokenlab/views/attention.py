@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy
 from numpy.typing import ArrayLike
 
+from tokenlab.views.direction import dir_attribute, runs_leftwards
 from tokenlab.views.html import COLOURS, View, box
 from tokenlab.views.live import Live, dropdown
 
@@ -17,14 +18,14 @@ def attention_grid(tokens: Sequence[str], weights: ArrayLike) -> View:
             f"{len(tokens)} tokens need {len(tokens)} rows of {len(tokens)} weights, "
             f"and these have the shape {shares.shape}."
         )
-    corner = "<td>reads →</td>"
+    corner = "<td>reads ←</td>" if runs_leftwards(tokens) else "<td>reads →</td>"
     html, text = [corner + "".join(_cell(box(token)) for token in tokens)], []
     for at, (token, row) in enumerate(zip(tokens, shares, strict=True)):
         cells = [_cell(f"{100 * share:.0f}", share) for share in row[: at + 1]]
         html.append(_cell(box(token)) + "".join(cells) + _cell("") * (len(tokens) - at - 1))
         text.append(f"{token!r:>10}" + "".join(f"{100 * share:4.0f}" for share in row[: at + 1]))
     rows = "".join(f'<tr style="background:none">{row}</tr>' for row in html)
-    return View(f"<table>{rows}</table>", "\n".join(text))
+    return View(f"<table{dir_attribute(tokens)}>{rows}</table>", "\n".join(text))
 
 
 def attention_viewer(tokens: Sequence[str], weights: ArrayLike) -> Live:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
+from tokenlab.views.direction import isolated, runs_leftwards
 from tokenlab.views.html import View, box, table
 
 _MOST_TOKENS = 4  # more lanes do not fit across a page
@@ -48,25 +49,28 @@ def gpt_diagram(model: Any, tokens: Sequence[str | bytes], ids: Sequence[int]) -
     parts = list(_parts(model, tokens, ids))
     facts = [(p.name, p.task, f"{len(ids)} × {p.width:,}", f"{p.parameters:,}") for p in parts]
     total = f"{sum(part.parameters for part in parts):,}"
-    tops = "".join(
-        f'<td class="lane">{box(token, at, str(ids[at]))}</td>' for at, token in enumerate(tokens)
-    )
+    step = -1 if runs_leftwards(tokens) else 1  # the order of the lanes
+    drawn = [isolated(tokens, box(token, at, str(ids[at]))) for at, token in enumerate(tokens)]
+    tops = "".join(f'<td class="lane">{one}</td>' for one in drawn[::step])
+    rows = "".join(_row(part, its, step) for part, its in zip(parts, facts, strict=True))
     html = (
         f'{_STYLE}<div class="gpt"><table><tr><th>{_HEADERS[0]}</th><th colspan="{len(ids)}">'
         "one lane for each token</th>"
         f'<th class="n">{_HEADERS[2]}</th><th class="n">{_HEADERS[3]}</th></tr>'
         f'<tr class="rule first"><td><b>ids</b></td>{tops}<td colspan="2"></td></tr>'
-        f"{''.join(map(_row, parts, facts))}"
-        f'<tr class="rule"><td colspan="{len(ids) + 2}"><b>in all</b></td>'
+        f'{rows}<tr class="rule"><td colspan="{len(ids) + 2}"><b>in all</b></td>'
         f'<td class="n"><b>{total}</b></td></tr></table></div>'
     )
-    return View(html, table(_HEADERS, [*facts, ("in all", "", "", total)]).text)
+    listed = " ".join(f"{token!r}:{token_id}" for token, token_id in zip(tokens, ids, strict=True))
+    sizes = table(_HEADERS, [*facts, ("in all", "", "", total)])
+    return View(html, f"ids: {listed}\n{sizes.text}")
 
 
-def _row(part: _Part, facts: tuple[str, ...]) -> str:
+def _row(part: _Part, facts: tuple[str, ...], step: int) -> str:
     name, task, shape, parameters = map(escape, facts)
     lanes = "".join(
-        f'<td class="lane"><div class="{part.kind}">{lane}</div></td>' for lane in part.lanes
+        f'<td class="lane"><div class="{part.kind}">{lane}</div></td>'
+        for lane in part.lanes[::step]
     )
     return (
         f'<tr class="{"rule" * part.opens_a_group}"><td><b>{name}</b><br>{task}</td>{lanes}'
@@ -77,7 +81,9 @@ def _row(part: _Part, facts: tuple[str, ...]) -> str:
 def _parts(model: Any, tokens: Sequence[str | bytes], ids: Sequence[int]) -> Iterator[_Part]:
     vocab_size, width = model.embedding.weight.shape
     count = len(tokens)
-    so_far = ["".join(map(box, tokens[: at + 1], range(count))) for at in range(count)]
+    so_far = [
+        isolated(tokens, "".join(map(box, tokens[: at + 1], range(count)))) for at in range(count)
+    ]
 
     def size(*prefixes: str) -> int:
         """PyTorch lists a shared table once, under its first name."""

@@ -1,12 +1,14 @@
 """The HTML that all views share. A user's text always goes through `visible` or `escape`."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
+from itertools import zip_longest
 
-from tokenlab.views.direction import in_reading_order
+from tokenlab.views.direction import count_letters, in_reading_order, runs_leftwards
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#7F7F7F", "#F0E442")
@@ -34,6 +36,7 @@ STYLE = (
     + "</style>"
 )
 _MARKS = {" ": "␣", "\n": "↵", "\t": "⇥", "\r": "\\r"}
+_QUOTED = re.compile(r"""((?<!\w)(?:'[^']*'|"[^"]*")(?!\w))""")
 
 
 @dataclass(frozen=True, repr=False)
@@ -79,7 +82,17 @@ def visible(token: str | bytes) -> str:
             parts.append(f"<i>◌</i>{character}")  # an accent needs something to sit on
         else:
             parts.append(escape(character))
-    return "".join(parts).replace("</i><i>", "")
+    _, leftwards = count_letters(text)  # marks that share an element would run left to right
+    return "".join(parts) if leftwards else "".join(parts).replace("</i><i>", "")
+
+
+def as_typed(text: str, html: str) -> str:
+    """The `html` of a text, with the spaces, line breaks and direction that a browser ignores."""
+    _, leftwards = count_letters(text)
+    if not leftwards and text == " ".join(text.split()):
+        return html
+    # The style is written here, since JupyterLab drops STYLE in a notebook that it does not trust.
+    return f'<div dir="auto" style="white-space:pre-wrap;unicode-bidi:plaintext">{html}</div>'
 
 
 @lru_cache(20_000)  # a keystroke leaves most boxes as they were
@@ -106,7 +119,15 @@ def boxes(tokens: Iterable[str | bytes]) -> View:
 
 def note(text: str) -> View:
     """A line of plain text, to stack among other views."""
-    return View(f"<p>{escape(text)}</p>", text)
+    parts = _QUOTED.split(text)  # every second part is in quotes, and has its own direction
+    html = "".join(
+        f"<bdi>{escape(part)}</bdi>" if at % 2 and runs_leftwards(part) else escape(part)
+        for at, part in enumerate(parts)
+    )
+    # An English sentence may start with a Hebrew file name, so the first letter cannot decide.
+    rightwards, leftwards = count_letters("".join(parts[::2]))
+    opening = '<p dir="rtl">' if leftwards > rightwards else "<p>"
+    return View(f"{opening}{html}</p>", text)
 
 
 def stack(views: Iterable[View]) -> View:
@@ -126,7 +147,9 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> View:
     cells = [[_cell(value) for value in row] for row in rows]
     columns = list(zip(map(_cell, headers), *cells, strict=True))
     numeric = [all(_looks_numeric(cell.text) for cell in column[1:]) for column in columns]
-    widths = [max(len(cell.text) for cell in column) for column in columns]
+    widths = [
+        max(len(line) for cell in column for line in cell.text.split("\n")) for column in columns
+    ]
     html, text = [], []
     for at, row in enumerate(zip(*columns, strict=True)):
         tag = "td" if at else "th"
@@ -134,11 +157,12 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> View:
         html.append(
             "".join(f"{o}{cell.html}</{tag}>" for o, cell in zip(opening, row, strict=True))
         )
-        padded = [
-            cell.text.rjust(width) if right else cell.text.ljust(width)
-            for cell, width, right in zip(row, widths, numeric, strict=True)
-        ]
-        text.append("  ".join(padded).rstrip())
+        for lines in zip_longest(*(cell.text.split("\n") for cell in row), fillvalue=""):
+            padded = [
+                line.rjust(width) if right else line.ljust(width)
+                for line, width, right in zip(lines, widths, numeric, strict=True)
+            ]
+            text.append("  ".join(padded).rstrip())
     return View("<table><tr>" + "</tr><tr>".join(html) + "</tr></table>", "\n".join(text))
 
 
@@ -149,7 +173,8 @@ def _cell(value: object) -> View:
         value = f"{value:,.2f}"
     elif isinstance(value, int) and not isinstance(value, bool):
         value = f"{value:,}"
-    return View(escape(str(value)), str(value))
+    text = str(value)
+    return View(as_typed(text, escape(text)), text)
 
 
 def _looks_numeric(text: str) -> bool:

@@ -6,6 +6,7 @@ import ipywidgets
 
 from tokenlab.algorithms.unigram import LogProb, best_split, lattice
 from tokenlab.api.unigram import Unigram
+from tokenlab.views.direction import dir_attribute
 from tokenlab.views.html import View, box, note, stack, visible
 from tokenlab.views.live import Live, text_area
 
@@ -15,11 +16,13 @@ _STYLE = (
     "<style>div.tl table.lattice{margin-left:0}"
     "div.tl table.lattice tr{background:none}"
     "div.tl table.lattice td{padding:0 1px;min-width:40px;text-align:center!important;border:0}"
-    "div.tl table.lattice th{padding:0 10px 0 0;border:0;font-weight:normal;white-space:nowrap}"
+    "div.tl table.lattice th{padding:0;padding-inline-end:10px;border:0;font-weight:normal;"
+    "white-space:nowrap}"
     "div.tl table.lattice code{display:block;white-space:nowrap}"
     # A position is a gap between two characters, so its number sits on the edge of a column.
-    "div.tl table.lattice td.gap{text-align:left!important;font-size:.86em}"
-    "div.tl table.lattice td.gap span{display:inline-block;transform:translateX(-65%)}</style>"
+    "div.tl table.lattice td.gap{text-align:start!important;font-size:.86em}"
+    "div.tl table.lattice td.gap span{display:inline-block;transform:translateX(-65%)}"
+    "div.tl [dir] table.lattice td.gap span{transform:translateX(65%)}</style>"
 )
 
 
@@ -83,7 +86,8 @@ def lattice_html(word: str, groups: dict[str, list[_Edge]], drawn: dict[_Edge, s
         for at, row in enumerate([edges] if edges and is_one_path else _packed(edges)):
             rows.append(("" if at else label, _cells(row, len(word), drawn)))
     html = "".join(f"<tr><th>{label}</th>{cells}</tr>" for label, cells in rows)
-    return f'{_STYLE}<div style="overflow-x:auto"><table class="lattice">{html}</table></div>'
+    grid = f'<table class="lattice">{html}</table>'
+    return f'{_STYLE}<div{dir_attribute(word)} style="overflow-x:auto">{grid}</div>'
 
 
 def _packed(edges: list[_Edge]) -> list[list[_Edge]]:

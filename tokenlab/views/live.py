@@ -20,6 +20,7 @@ _FRAME = (
     f'{STYLE}<style onload="{_KEEP_KEYS}">'
     ".tl-live{--jp-widgets-font-size:var(--jp-content-font-size1,14px)}"
     ".tl-live .widget-html-content{min-width:0}.tl-live .widget-html,.tl-live .tl{margin-block:0}"
+    ".tl-live textarea,.tl-live input{unicode-bidi:plaintext}"
     # Each part of a long view is painted by itself, and only when it is in sight.
     ".tl-long>*{content-visibility:auto;contain-intrinsic-height:auto 200px;will-change:transform}"
     "</style>"

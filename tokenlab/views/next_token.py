@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tokenlab.api.base import Tokenizer
+from tokenlab.views.direction import isolated
 from tokenlab.views.html import COLOURS, View, box, stack, table
 from tokenlab.views.live import Live
 from tokenlab.views.tokens import token_view
@@ -22,7 +23,7 @@ def next_token_view(prompt: str, tokenizer: Tokenizer, predict: Predict) -> View
     rows = []
     for token_id in likeliest:
         token = tokenizer.token_bytes(token_id)
-        drawn = View(box(token, hover=f"id {token_id}"), repr(token))
+        drawn = View(isolated([token], box(token, hover=f"id {token_id}")), repr(token))
         rows.append((drawn, *_share(probabilities[token_id])))
     rows.append((View("all others", "all others"), *_share(1 - probabilities[likeliest].sum())))
     return stack([token_view(prompt, tokenizer), table(["next token", "probability", ""], rows)])

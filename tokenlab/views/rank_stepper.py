@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tokenlab.algorithms.bpe import Ranks, single_bytes
 from tokenlab.api.arguments import check_text
+from tokenlab.views.direction import dir_attribute
 from tokenlab.views.html import View, box, note, stack
 from tokenlab.views.live import Live, slider, text_area
 
@@ -45,7 +46,7 @@ def rank_stepper(text: str, ranks: Ranks, joins: int = 0) -> Live:
         rows = [_row(step) for step in islice(_steps(text.encode(), ranks), joins + 1)]
         # Every byte keeps its column, so a new token stands under the two that it came from.
         grid = f'<table class="ranks">{"".join(row.html for row in rows)}</table>'
-        html = f'{_STYLE}<div style="overflow-x:auto">{grid}</div>'
+        html = f'{_STYLE}<div{dir_attribute(text)} style="overflow-x:auto">{grid}</div>'
         return stack([note(_KEY), View(html, "\n".join(row.text for row in rows))])
 
     return Live(draw, text_area(text, rows=1), slider("joins", joins, _MOST_BYTES - 1))

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
+from tokenlab.views.direction import dir_attribute, isolated, runs_leftwards
 from tokenlab.views.html import View, box, note
 
 _MOST_POSITIONS, _MOST_ENTRIES = 24, 15
@@ -11,14 +12,14 @@ _STYLE = (
     "<style>div.tl table.shape{margin-left:0;border-collapse:separate;border-spacing:0}"
     "div.tl table.shape tr{background:none}"
     "div.tl table.shape td{padding:0;min-width:36px;text-align:center!important;border:0}"
-    "div.tl table.shape th{padding:0 10px 0 0;border:0;font-weight:normal}"
+    "div.tl table.shape th{padding:0;padding-inline-end:10px;border:0;font-weight:normal}"
     "div.tl table.shape code{white-space:nowrap;vertical-align:middle}"
     "div.tl table.shape div{position:relative;border:solid #888;font-size:.86em;line-height:20px}"
     "div.tl table.shape div.after{border-width:2px 2px 0;border-radius:10px 10px 0 0;margin:0 5px}"
     "div.tl table.shape div.before{border-width:0 2px 2px;border-radius:0 0 10px 10px;margin:0 5px}"
     "div.tl table.shape div:after{position:absolute;color:#888;width:16px}"
-    "div.tl table.shape div.after:after{content:'▼';right:-9px;top:5px}"
-    "div.tl table.shape div.before:after{content:'▲';left:-9px;top:-7px}"
+    "div.tl table.shape div.after:after{content:'▼';inset-inline-end:-9px;top:5px}"
+    "div.tl table.shape div.before:after{content:'▲';inset-inline-start:-9px;top:-7px}"
     "div.tl table.shape div.stem{border-width:0 0 0 2px;margin-left:50%;height:8px}"
     "div.tl table.shape div.fork{border-width:2px 2px 0;margin:0 25%;height:10px}"
     "div.tl table.shape div.one{border-right:0;margin-right:50%}</style>"
@@ -39,11 +40,13 @@ def links_view(tokens: Sequence[Any], before: Sequence[int], after: Sequence[int
         box("None") if token is None else box(token, 0 if len(token) == 1 else 1)
         for token in tokens
     ]
+    present = [token for token in tokens if token is not None]
+    to_next, to_previous = "←→" if runs_leftwards(present) else "→←"
     rows = {
         "position": "".join(f'<td colspan="2">{at}</td>' for at in range(len(tokens))),
-        "after": _arrows(onward, "after", "→"),
+        "after": _arrows(onward, "after", to_next),
         "tokens": "".join(f'<td colspan="2">{one}</td>' for one in drawn),
-        "before": _arrows(back[::-1], "before", "←"),
+        "before": _arrows(back[::-1], "before", to_previous),
         "": "<td></td>" * 2 * len(tokens),  # gives each half of a box its width
     }
     lines = [
@@ -51,7 +54,8 @@ def links_view(tokens: Sequence[Any], before: Sequence[int], after: Sequence[int
         "after:  " + " → ".join(map(str, onward)),
         "before: " + " ← ".join(map(str, back[::-1])),
     ]
-    return View(_table([f"<th>{name}</th>{row}" for name, row in rows.items()]), "\n".join(lines))
+    html = _table([f"<th>{name}</th>{row}" for name, row in rows.items()], dir_attribute(present))
+    return View(html, "\n".join(lines))
 
 
 def heap_view(heap: Sequence[tuple[Any, ...]], counts: Mapping[Any, int]) -> View:
@@ -96,7 +100,9 @@ def _node(entry: tuple[Any, ...], counts: Mapping[Any, int]) -> View:
     count = counts.get(pair, 0)
     remark = "" if count == -minus_count else f"stale: the count is {count:d}"
     halves = "".join(box(half, 1 if remark else 0, hot=bool(remark)) for half in pair)
-    html = f"<b>{minus_count:d}</b> {halves}" + (f"<br><small>{remark}</small>" if remark else "")
+    html = f"<b>{minus_count:d}</b> {isolated(pair, halves)}"
+    if remark:
+        html += f"<br><small>{remark}</small>"
     return View(html, f"[{minus_count} {pair[0]!r} {pair[1]!r}{remark and ', ' + remark}]")
 
 
@@ -105,6 +111,8 @@ def _fork(children: int) -> str:
     return f'<div class="stem"></div><div class="{shape}"></div>' if children else ""
 
 
-def _table(rows: list[str]) -> str:
+def _table(rows: list[str], direction: str = "") -> str:
     html = "".join(f"<tr>{row}</tr>" for row in rows)
-    return f'{_STYLE}<div style="overflow-x:auto"><table class="shape">{html}</table></div>'
+    return (
+        f'{_STYLE}<div{direction} style="overflow-x:auto"><table class="shape">{html}</table></div>'
+    )

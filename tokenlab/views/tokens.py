@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tokenlab.api.base import Tokenizer
 from tokenlab.api.loading import load
-from tokenlab.views.direction import in_reading_order
+from tokenlab.views.direction import in_reading_order, isolated
 from tokenlab.views.html import Stack, View, box, note, stack, visible
 
 Choice = str | Path | Tokenizer
@@ -39,7 +39,7 @@ def token_view(
     ids = tokenizer.encode(text, allowed_special=allowed_special)
     tokens = [tokenizer.token_bytes(token_id) for token_id in ids[:_MOST_DRAWN]]
     count = f"{len(ids):,} token{'' if len(ids) == 1 else 's'}"
-    parts = [f"<p><b>{escape(tokenizer.name)}</b>: {count}</p>"]
+    parts = [f"<p><b>{isolated([tokenizer.name], escape(tokenizer.name))}</b>: {count}</p>"]
     for part in _parts(tokens):
         parts.append(_part_html(tuple(tokens[part]), tuple(ids[part]), below, tokenizer.unknown_id))
     plain = " ".join(f"{_quoted(token)}:{i}" for token, i in zip(tokens, ids, strict=False))
