@@ -8,6 +8,7 @@ from typing import Any
 from IPython import get_ipython
 
 from tokenlab.classroom.browser_libraries import Installer
+from tokenlab.classroom.cells_above import show_with_advice
 from tokenlab.data.cache import FetchError
 
 MOST_WRITES = 4_000  # `print` makes two
@@ -58,7 +59,7 @@ class Cells:
             self._undefined |= _names_defined_in(self._code)
             print(f"The rest of this cell did not run. {cause}")
         else:
-            shell.showtraceback((kind, error, trace), running_compiled_code=True)
+            show_with_advice(shell, kind, error, trace)
         return []
 
     def _cause(self, error: BaseException) -> str:

@@ -10,10 +10,12 @@ from urllib.parse import quote
 
 from tokenlab.classroom.workspace import changed_files, is_pack
 
-# No news pop-up, Markdown opened as a page, and pictures for widgets that have lost their kernel.
+EXTENSION = Path(__file__).with_name("lab_extensions") / "tokenlab"  # the web site has it too
 OPTIONS = [
     f"--LabApp.app_settings_dir={Path(__file__).with_name('lab_settings')}",
-    "--ServerApp.contents_manager_class=tokenlab.classroom.still_widgets.Contents",
+    f"--LabApp.extra_labextensions_path={EXTENSION.parent}",
+    "--ServerApp.contents_manager_class=tokenlab.classroom.lab_server.Contents",
+    "--MappingKernelManager.kernel_manager_class=tokenlab.classroom.kernels.Kernels",
 ]
 _FIRST_LESSON = "notebooks/01_why_tokenize.ipynb"
 _TABS = ".tokenlab-tabs"  # JupyterLab's record of what is open, apart from other projects'
@@ -22,9 +24,10 @@ _UNREADABLE = (OSError, ValueError, LookupError, TypeError, AttributeError)
 
 def open_lab(folder: Path) -> int:
     # As the default address, it also opens for someone who copies the link from the terminal.
-    place = f"--LabApp.default_url=/lab/tree/{last_place(folder)}"
+    place = f"--LabApp.default_url={_address_of(last_place(folder))}"
     command = [sys.executable, "-m", "jupyterlab", place, f"--notebook-dir={folder}", *OPTIONS]
     command.append(f"--LabApp.workspaces_dir={folder / _TABS}")
+    command.append("--ServerApp.jpserver_extensions=tokenlab.classroom.lab_server=True")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")
     with subprocess.Popen(command, cwd=folder) as lab:
@@ -33,6 +36,12 @@ def open_lab(folder: Path) -> int:
                 return lab.wait()
             except KeyboardInterrupt:
                 continue  # JupyterLab gets the Ctrl-C too, and asks before it shuts down
+
+
+def _address_of(place: str) -> str:
+    """With no `#`: JupyterLab prints its token after it, where a browser would not send it."""
+    name, _, cell = place.partition("#cell-id=")
+    return f"/cell/{cell}/{name}" if cell else f"/lab/tree/{name}"
 
 
 def last_place(folder: Path) -> str:
