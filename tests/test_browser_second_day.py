@@ -1,6 +1,7 @@
 """Run a lesson, save, stop JupyterLab, and start again, in a real browser."""
 
 import os
+import re
 import sys
 
 import lab
@@ -25,12 +26,13 @@ def test_the_same_place_opens_with_pictures_and_no_error(tmp_path):
             widgets = lab.run_all(page).locator(".tl-live")
             expect(widgets.first).to_be_visible()
             count = widgets.count()
-            lab.command(page, "docmanager:save")
+            page.wait_for_function("!jupyterapp.shell.currentWidget.model.dirty")  # saved by itself
             page.wait_for_timeout(3000)  # JupyterLab records its tabs a moment after a change
             page.close()
-        with lab.started(start, tmp_path) as address:
-            page = lab.new_page(browser)
-            page.goto(address)
+        with lab.started(start, tmp_path):
+            page = lab.new_page(browser)  # with no cookie
+            printed = re.search(r"http://localhost:\S+", (tmp_path / "lab.log").read_text("utf-8"))
+            page.goto(printed[0])
             page.wait_for_function("window.jupyterapp?.restored.then(() => true)")
             notebook = lab.in_front(page)
             expect(notebook.locator("h1")).to_contain_text("02. ")

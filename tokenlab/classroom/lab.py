@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
+from tokenlab.classroom.last_cell import last_run
 from tokenlab.classroom.workspace import changed_files, is_pack
 
 EXTENSION = Path(__file__).with_name("lab_extensions") / "tokenlab"  # the web site has it too
@@ -49,9 +50,7 @@ def last_place(folder: Path) -> str:
     name = _tab_in_front(folder) or _saved_last(folder)
     with suppress(*_UNREADABLE):
         cells = json.loads((folder / name).read_bytes())["cells"]
-        ran = [cell for cell in cells if cell.get("execution_count")]
-        last = max(ran, key=lambda cell: cell["execution_count"])
-        return f"{quote(name)}#cell-id={quote(last['id'])}"
+        return f"{quote(name)}#cell-id={quote(last_run(cells)['id'])}"
     return quote(name)
 
 

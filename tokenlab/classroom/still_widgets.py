@@ -2,22 +2,10 @@
 
 from typing import Any
 
-from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
-
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
-class Contents(AsyncLargeFileManager):
-    """How JupyterLab reads and writes the learner's files."""
-
-    async def get(self, *arguments: Any, **options: Any) -> Any:
-        return _with_stills(await super().get(*arguments, **options))
-
-    async def save(self, model: dict[str, Any], path: str = "") -> Any:
-        return await super().save(_with_stills(model), path)
-
-
-def _with_stills(model: dict[str, Any]) -> dict[str, Any]:
+def with_stills(model: dict[str, Any]) -> dict[str, Any]:
     notebook = model.get("content")
     if model.get("type") != "notebook" or not notebook:
         return model

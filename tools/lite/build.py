@@ -13,6 +13,7 @@ from jupyterlite_pyodide_kernel.constants import PYODIDE_KERNEL_PLUGIN_ID
 
 from lite.notebooks import browser_copy
 from lite.python import OPTIONS, write_python
+from tokenlab.classroom.lab import EXTENSION
 from tokenlab.data.cache import fetch
 from tokenlab.data.site import CARRIED
 from tokenlab.data.sources import SOURCES
@@ -46,6 +47,7 @@ def build_lite(folder: Path) -> None:
         options = [
             "--no-sourcemaps",
             "--no-unused-shared-packages",
+            f"--LiteBuildConfig.federated_extensions={EXTENSION}",
             f"--output-dir={folder.resolve()}",
         ]
         done = subprocess.run([*command, *options], cwd=source, capture_output=True, text=True)
