@@ -2,6 +2,7 @@
 
 import os
 import re
+import zipfile
 from collections import Counter
 from itertools import pairwise
 from random import Random
@@ -12,6 +13,7 @@ import pytest
 from bs4 import BeautifulSoup
 from rebuild import ROOT
 from text2qti.config import Config
+from text2qti.qti import QTI
 from text2qti.quiz import Quiz
 
 from tokenlab.cli import main
@@ -20,14 +22,14 @@ from tokenlab_teacher.questions.bank import NINETY_MINUTES, TOPICS, VARIANTS, le
 from tokenlab_teacher.questions.pencil_sheet import pencil_steps
 
 PIXELS_PER_MM = 96 / 25.4
-EVERY_LESSON = "0_lessons_01-28"
+EVERY_LESSON = "A_lessons_01-28"
 
 
 @pytest.fixture(scope="module")
 def handouts(tmp_path_factory):
     folder = tmp_path_factory.mktemp("handouts")
     for flags in ([], ["--lessons", "1-28"]):
-        assert main(["handouts", "--out", str(folder), *flags]) == 0
+        assert main(["handouts", "--out", str(folder), "--seed", "0", *flags]) == 0
     return folder
 
 
@@ -57,7 +59,7 @@ def test_every_pencil_sheet_has_a_tie_and_an_overlap_and_a_right_key(ties, choos
 
 @pytest.mark.parametrize(
     "notebook, ending",
-    [("extras/ninety_minutes.ipynb", "0"), ("notebooks/03_bpe_from_scratch.ipynb", EVERY_LESSON)],
+    [("extras/ninety_minutes.ipynb", "A"), ("notebooks/03_bpe_from_scratch.ipynb", EVERY_LESSON)],
 )
 def test_a_classs_stepper_agrees_with_its_key_as_it_opens(handouts, notebook, ending):
     (cell,) = [c for c in nbformat.read(ROOT / notebook, 4).cells if "merge_stepper(" in c.source]
@@ -82,22 +84,85 @@ def test_handouts_depend_on_the_seed_alone(tmp_path, handouts):
         assert main(["handouts", "--out", str(tmp_path), "--seed", seed]) == 0
     for name in ("bpe_sheet_{}.html", "bpe_sheet_{}_key.html", "quiz_{}.html", "quiz_{}_key.html"):
         first, again, other = (
-            page_of(folder / name.format(seed)).ol
-            for folder, seed in [(handouts, 0), (tmp_path, 0), (tmp_path, 2)]
+            page_of(folder / name.format(letter)).ol
+            for folder, letter in [(handouts, "A"), (tmp_path, "A"), (tmp_path, "B")]
         )
         assert first == again != other
         assert len(first.select(".answer")) == 5 * ("key" in name)
-    for name in ("quiz_0_moodle.txt", "quiz_0_canvas.txt"):
+    for name in ("quiz_A_moodle.txt", "quiz_A_canvas.txt"):
         assert (tmp_path / name).read_bytes() == (handouts / name).read_bytes()
+
+
+def written(folder, *flags):
+    assert main(["handouts", "--out", str(folder), *flags]) == 0
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_the_default_seed_is_long_and_is_in_the_teachers_seed_file_alone(tmp_path):
+    files = written(tmp_path, "--lessons", "3")
+    (seed,) = re.findall(rb"--seed (\d+)", files.pop("quiz_A_lessons_03_seed.txt"))
+    assert int(seed) > 2**80 and len(files) == 6
+    quiz = Quiz(files["quiz_A_lessons_03_canvas.txt"].decode(), config=Config())
+    QTI(quiz).save(tmp_path / "canvas.zip")
+    with zipfile.ZipFile(tmp_path / "canvas.zip") as qti:
+        files |= {name: qti.read(name) for name in qti.namelist()}
+    files["canvas.zip"] = (tmp_path / "canvas.zip").read_bytes()
+    assert not [name for name, content in files.items() if seed in name.encode() + content]
+
+
+def test_names_and_titles_say_nothing_of_the_seed(tmp_path):
+    def labels(seed):
+        files = written(tmp_path / seed, "--seed", seed, "--lessons", "3")
+        title = rb"<title>.*|<h1>.*|\$CATEGORY.*|Quiz title.*"
+        return {name: re.findall(title, content) for name, content in files.items()}
+
+    assert labels("0") == labels("2024")
+
+
+def test_a_second_run_is_a_new_version_and_leaves_the_printed_one_its_key(tmp_path):
+    first = written(tmp_path, "--lessons", "16")
+    both = written(tmp_path, "--lessons", "16")
+    assert first.items() < both.items() and len(both) == 2 * len(first)
+    a, b = (page_of(tmp_path / f"quiz_{letter}_lessons_16_key.html") for letter in "AB")
+    assert a.ol != b.ol and "version B" in b.h1.text
+
+
+def test_a_version_keeps_its_letter_while_one_of_its_files_is_left(tmp_path):
+    (tmp_path / "quiz_A_lessons_16_key.html").write_text("printed last week")
+    files = written(tmp_path, "--lessons", "16")
+    assert files["quiz_A_lessons_16_key.html"] == b"printed last week"
+    assert "quiz_B_lessons_16_key.html" in files
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_command_in_the_seed_file_writes_a_lost_key_again(encoding, tmp_path):
+    written(tmp_path, "--lessons", "7-8", "16")
+    seed_file = tmp_path / "quiz_B_lessons_07-08_16_seed.txt"
+    before = written(tmp_path, "--lessons", "7-8", "16")
+    (tmp_path / "quiz_B_lessons_07-08_16_key.html").unlink()
+    command = seed_file.read_text()
+    seed_file.write_text(command, encoding=encoding)
+    assert before.items() <= written(tmp_path, *command.split()[2:]).items()
+
+
+def test_seed_0_gives_the_first_releases_quiz(handouts):
+    key = page_of(handouts / "quiz_A_key.html")
+    assert [answer.text.split()[-1] for answer in key.select(".answer b")] == [
+        "15",
+        "10",
+        "C",
+        "A",
+        "20",
+    ]
 
 
 def test_a_quiz_has_the_lessons_that_are_named_and_files_of_its_own(tmp_path, capsys):
     assert main(["handouts", "--out", str(tmp_path), "--lessons", "16", "7-8"]) == 0
     names = [
-        f"quiz_0_lessons_07-08_16{end}"
-        for end in (".html", "_key.html", "_moodle.txt", "_canvas.txt")
+        f"quiz_A_lessons_07-08_16{end}"
+        for end in (".html", "_key.html", "_moodle.txt", "_canvas.txt", "_seed.txt")
     ]
-    assert capsys.readouterr().out.splitlines() == [str(tmp_path / name) for name in names]
+    assert capsys.readouterr().out.splitlines()[:-1] == [str(tmp_path / name) for name in names]
     categories = re.findall(
         r"^\$CATEGORY: .*/(\d\d)", (tmp_path / names[2]).read_text("utf-8"), re.M
     )
@@ -106,7 +171,7 @@ def test_a_quiz_has_the_lessons_that_are_named_and_files_of_its_own(tmp_path, ca
 
 
 def test_text2qti_takes_the_ninety_minute_quiz_as_it_is_written(handouts):
-    quiz = Quiz((handouts / "quiz_0_canvas.txt").read_text("utf-8"), config=Config())
+    quiz = Quiz((handouts / "quiz_A_canvas.txt").read_text("utf-8"), config=Config())
     assert len(quiz.question_set) == VARIANTS * len(NINETY_MINUTES)
 
 
@@ -158,7 +223,8 @@ def test_in_print_each_answer_has_room_and_a_classs_sheets_are_one_page_each(han
 
 
 def test_a_sheet_that_the_teacher_edited_is_kept(tmp_path):
-    (tmp_path / "quiz_0.html").write_text("with my own question")
+    written(tmp_path, "--seed", "0")
+    (tmp_path / "quiz_A.html").write_text("with my own question")
     for _ in range(2):
-        assert main(["handouts", "--out", str(tmp_path)]) == 0
+        written(tmp_path, "--seed", "0")
     assert [path.read_text() for path in tmp_path.glob("*earlier*")] == ["with my own question"]

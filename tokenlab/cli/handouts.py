@@ -1,6 +1,7 @@
 """`tokenlab handouts`."""
 
 import argparse
+import secrets
 from pathlib import Path
 
 from tokenlab.cli.terminal import Commands, say
@@ -14,7 +15,9 @@ def add_commands(commands: Commands) -> None:
     paper.add_argument(
         "--out", type=Path, metavar="DIR", default="handouts", help="default: handouts"
     )
-    paper.add_argument("--seed", type=int, default=0, help="each seed is another version")
+    paper.add_argument(
+        "--seed", type=int, help="writes an earlier version again; default: a new, random version"
+    )
     paper.add_argument(
         "--lessons",
         nargs="+",
@@ -31,6 +34,11 @@ def _handouts(arguments: argparse.Namespace) -> int:
     lessons = lessons_in(arguments.lessons) if arguments.lessons else []
     out = arguments.out.expanduser()
     out.mkdir(parents=True, exist_ok=True)
-    for path in write_handouts(out, arguments.seed, lessons):
+    seed = secrets.randbits(128) if arguments.seed is None else arguments.seed
+    seed_file, *others = write_handouts(out, seed, lessons)
+    for path in (*others, seed_file):
         say(str(path))
+    say(f"{seed_file.name} has the command that writes this version again. Keep it to yourself.")
+    if abs(seed) < 2**64:
+        say("A student can guess so short a seed. For marks that count, leave out --seed.")
     return 0
