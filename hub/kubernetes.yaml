@@ -1,5 +1,17 @@
 # Values for the Zero to JupyterHub Helm chart. NOT TESTED: no cluster has run them.
 # Replace each word in capitals. docs/hub.md says what the image, repository and volume hold.
+
+# The chart's own default is a public address where any name and any password signs in.
+# So Helm refuses this file while the next line is in it, because the chart has no such setting.
+CHOOSE_AN_AUTHENTICATOR_BELOW_THEN_DELETE_THIS_LINE: true
+hub:
+  config:
+    JupyterHub:
+      # The hub does not start with this value. Without the line, it would let everyone in.
+      authenticator_class: YOUR_AUTHENTICATOR
+    Authenticator:
+      allow_all: false
+      allowed_users: [] # your class
 singleuser:
   image:
     name: YOUR_IMAGE
