@@ -23,6 +23,20 @@ def test_levels_out_of_range_are_clipped_and_do_not_wrap():
     assert pixels_of(picture, (1, 0, 0)) > 10_000
 
 
+@pytest.mark.parametrize("level", [0, 128, 255])
+def test_the_grid_shows_on_any_colour(level):
+    plain, ruled = (
+        imread(BytesIO(gallery({"": np.full((32, 32, 3), level)}, grid=grid, **WORDS).png))
+        for grid in (0, 8)
+    )
+    assert (abs(plain - ruled).max(-1) > 0.15).sum() > 1_000
+
+
+def test_a_white_image_has_an_edge():
+    picture = gallery({"": np.full((4, 4, 3), 255)}, title="", alt="White.")
+    assert (imread(BytesIO(picture.png))[..., 0] < 0.8).sum() > 500
+
+
 def test_only_bars_above_the_threshold_are_marked():
     def marked(threshold):
         picture = entropy_plot("aệ".encode(), [1, 2, 3, 1], threshold, **WORDS)

@@ -34,8 +34,11 @@ def gallery(
         axes = figure.add_subplot(rows, columns, at)
         axes.imshow(pixels, extent=(0, width, height, 0), interpolation="nearest")
         axes.set_title(caption, fontsize=9)
-        axes.set_axis_off()
+        axes.set(xticks=[], yticks=[])
+        axes.spines[:].set(color="grey", linewidth=0.6)  # or a white image would not show
         if grid:
-            axes.hlines(range(grid, height, grid), 0, width, color="white", linewidth=0.4)
-            axes.vlines(range(grid, width, grid), 0, height, color="white", linewidth=0.4)
+            # A white line with a dark edge shows on every colour.
+            for colour, thickness in [("#00000070", 1.0), ("white", 0.35)]:
+                axes.hlines(range(grid, height, grid), 0, width, colour, linewidth=thickness)
+                axes.vlines(range(grid, width, grid), 0, height, colour, linewidth=thickness)
     return picture(figure, alt)
