@@ -49,7 +49,7 @@ def test_rows_are_chosen_by_their_values():
     assert (
         run.note == "Recorded, 2 seeds. To repeat: python experiments/sizes.py (3 min on one core)"
     )
-    with pytest.raises(ValueError, match="no row with {'size': 2}"):
+    with pytest.raises(ValueError, match=r"no row with {'size': 2}.* with {'size': \[1, 5]}"):
         run.where(size=2)
     with pytest.raises(ValueError, match="no recorded run '../sources'"):
         recorded("../sources")

@@ -23,7 +23,14 @@ class Recording:
         """The rows that have all these values."""
         rows = [row for row in self.rows if all(row.get(k) == v for k, v in wanted.items())]
         if not rows:
-            raise ValueError(f"The recorded run {self.name!r} has no row with {wanted}.")
+            known = {
+                key: list(dict.fromkeys(row[key] for row in self.rows if key in row))
+                for key in wanted
+            }
+            raise ValueError(
+                f"The recorded run {self.name!r} has no row with {wanted}. It was made beforehand, "
+                f"with {known}."
+            )
         return rows
 
     def values(self, column: str, **wanted: Any) -> list[Any]:
@@ -33,7 +40,7 @@ class Recording:
     @property
     def note(self) -> str:
         """How to repeat it, for the foot of a plot."""
-        seeds = f", {len(self.seeds)} seeds" * (len(self.seeds) > 1)
+        seeds = f", {len(self.seeds)} seeds" if len(self.seeds) > 1 else ""
         time = f"{max(1, round(self.minutes))} min on one core"
         return f"Recorded{seeds}. To repeat: python experiments/{self.name}.py ({time})"
 
