@@ -1,12 +1,14 @@
 """A lesson runs on the learner's function once it passes, on ours until then, and says which."""
 
 import pytest
-from learner_runs import WAYS, assert_runs_as_stored, filled_in, run_all, shown
+from learner_runs import WAYS, assert_runs_as_stored, filled_in, run_all, shown, turn_cells
+from nbformat.v4 import new_code_cell
 from rebuild import ROOT
 
 from tokenlab import YourTurn
 from tokenlab.algorithms.bpe import merge
 from tokenlab.checks import your_turn
+from tokenlab.classroom.learner_copy import tags
 
 LESSON = ROOT / "notebooks" / "03_bpe_from_scratch.ipynb"
 PAIR, LONG = ("a", "b"), list("ab" * 500)
@@ -83,6 +85,48 @@ def test_an_input_that_ours_refuses_too_is_not_held_against_theirs(lesson):
 def test_a_helper_under_the_mark_is_left_alone_and_explained(lesson, capsys):
     exec("@your_turn\ndef helper(): return 7", lesson)
     assert lesson["helper"]() == 7 and "helper is not checked" in capsys.readouterr().out
+
+
+def test_setting_up_again_keeps_what_has_passed(lesson, capsys):
+    exec(RECURSIVE.format(trouble=""), lesson)
+    YourTurn("03", lesson).summary()
+    assert "\nmerge: yours\n" in capsys.readouterr().out and uses_theirs(lesson)
+
+
+def test_a_function_that_was_pasted_and_run_before_the_set_up_is_kept(capsys):
+    namespace = {"calls": []}
+    exec(RECURSIVE.format(trouble="").replace("@your_turn", ""), namespace)
+    YourTurn("03", namespace).summary()
+    assert "\nmerge: yours\n" in capsys.readouterr().out and uses_theirs(namespace)
+
+
+@pytest.mark.parametrize(
+    ("code", "whose"),
+    [
+        ("from tokenlab.algorithms.bpe import merge", "the course's (yours: passed)"),
+        ("merge = 3", "neither"),
+        ("import functools; merge = functools.wraps(merge)(functools.partial(merge))", "yours"),
+    ],
+)
+def test_the_summary_goes_by_what_the_name_stands_for(lesson, code, whose, capsys):
+    exec(RECURSIVE.format(trouble="") + code, lesson)
+    lesson["your_turn"].summary()
+    assert f"\nmerge: {whose}" in capsys.readouterr().out
+
+
+def test_a_function_pasted_over_the_mark_is_checked_as_its_cell_runs(tmp_path):
+    notebook = filled_in(LESSON, "solved", merge="return tokens")
+    right, wrong, *_ = turn_cells(notebook)
+    for cell in right, wrong:
+        cell.source = cell.source.replace("@your_turn\n", "")
+    [set_up] = [cell for cell in notebook.cells if "set-up" in tags(cell)]
+    summary = new_code_cell(f"{set_up.source}\nyour_turn.summary()")
+    imports = new_code_cell("from collections import Counter; from itertools import pairwise")
+    notebook.cells = [imports, set_up, right, wrong, summary]
+    run_all(notebook, tmp_path)
+    assert shown(right).count("runs on your version") == 1
+    assert "goes on with the course's version" in shown(wrong)
+    assert shown(summary).startswith("count_pairs: yours\nmerge: the course's (yours: failed)\n")
 
 
 @pytest.mark.parametrize("way", WAYS)

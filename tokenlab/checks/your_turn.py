@@ -2,6 +2,7 @@
 
 import textwrap
 from functools import wraps
+from inspect import unwrap
 from types import FunctionType
 from typing import Any
 
@@ -20,15 +21,17 @@ class YourTurn:
     """Makes the `@your_turn` of one lesson, whose variables are `namespace`.
 
     A function marked with it is checked at once. Its name then stands for the learner's version
-    if that passed, and for the course's if not.
+    if that passed, and for the course's if not. So does one that was pasted over the mark.
     """
 
     def __init__(self, lesson: str, namespace: dict[str, Any]) -> None:
-        self._turns = {one.name: _Turn(one, namespace) for one in turns_of(lesson)}
-        functions = {name: turn.function for name, turn in self._turns.items()}
-        for turn in self._turns.values():
-            turn.ours = _calling(turn.exercise.solution, functions)
-        namespace.update(functions)  # so that a cell with a syntax error leaves no hole
+        self._turns: dict[str, _Turn] = namespace.setdefault(f"_turns_{lesson}", {})
+        if not self._turns:  # running the set-up cell again keeps what has passed
+            self._set_up(lesson, namespace)
+        for name, turn in self._turns.items():
+            if not _is_learners(turn.named):
+                namespace[name] = turn.function  # so that a cell with a syntax error leaves no hole
+        self._take_unmarked()
 
     def __call__(self, answer: Function) -> Function:
         name = getattr(answer, "__name__", "")
@@ -42,9 +45,22 @@ class YourTurn:
 
     def summary(self) -> None:
         """Print whose version of each function is in use."""
+        self._take_unmarked()
         for name, turn in self._turns.items():
-            whose = "yours" if turn.theirs else f"the course's (yours: {turn.status})"
-            print(f"{name}: {whose}")
+            print(f"{name}: {turn.whose()}")
+
+    def _set_up(self, lesson: str, namespace: dict[str, Any]) -> None:
+        self._turns.update({one.name: _Turn(one, namespace) for one in turns_of(lesson)})
+        functions = {name: turn.function for name, turn in self._turns.items()}
+        for turn in self._turns.values():
+            turn.ours = _calling(turn.exercise.solution, functions)
+        if "get_ipython" in namespace:
+            namespace["get_ipython"]().events.register("post_run_cell", self._take_unmarked)
+
+    def _take_unmarked(self, _: object = None) -> None:
+        for turn in self._turns.values():
+            if turn.named is not turn.function and _is_learners(turn.named):
+                turn.offer(turn.named)
 
 
 class _Turn:
@@ -64,6 +80,21 @@ class _Turn:
 
         function.__name__ = function.__qualname__ = exercise.name
         self.function: Function = function
+
+    @property
+    def named(self) -> Any:
+        """What the lesson's cells get by the function's name."""
+        return self._namespace.get(self.exercise.name)
+
+    def whose(self) -> str:
+        if not callable(self.named):
+            return "neither, since a cell has used that name for something else"
+        if (
+            self.theirs
+            and unwrap(self.named, stop=lambda one: one is self.function) is self.function
+        ):
+            return "yours"
+        return f"the course's (yours: {self.status})"
 
     def offer(self, answer: Function) -> Function:
         self.theirs, self._cell = None, -1
@@ -104,6 +135,11 @@ class _Turn:
         if self.theirs:
             self.theirs, self.status = None, status
             _say(f"Your {self.exercise.name} {reason} {_ON_OURS}")
+
+
+def _is_learners(value: object) -> bool:
+    package = str(getattr(value, "__module__", "")).partition(".")[0]
+    return callable(value) and package != "tokenlab"
 
 
 def _calling(ours: Function, functions: dict[str, Function]) -> Function:
