@@ -166,6 +166,13 @@ def in_own_environment() -> bool:
     return installed and Path(sys.prefix).resolve() != VENV.resolve()
 
 
+def start_command() -> "list[object]":
+    """The commands run in the clone, so a copy or a pack that the learner is in must be named."""
+    here, marks = Path.cwd(), (".tokenlab-copied.json", "tokenlab-assignment.json")
+    is_inside = any((folder / mark).is_file() for folder in (here, *here.parents) for mark in marks)
+    return ["start", here] if is_inside and here != ROOT else ["start"]
+
+
 def open_course(tokenlab: "list[object]") -> int:
     """Lesson 01 waits only for its own data. The rest comes while the learner reads."""
     if run(*tokenlab, "fetch", *FIRST_LESSON_DATA):
@@ -173,7 +180,7 @@ def open_course(tokenlab: "list[object]") -> int:
     command, quiet = [*map(str, tokenlab), "fetch"], {**os.environ, "TQDM_DISABLE": "1"}
     with subprocess.Popen(command, cwd=ROOT, env=quiet, stdout=subprocess.DEVNULL) as rest:
         try:
-            return run(*tokenlab, "start")
+            return run(*tokenlab, *start_command())
         finally:
             rest.terminate()
 
@@ -202,7 +209,7 @@ def main() -> int:
         fetch.append("--all")
     status = run(*tokenlab, *fetch)
     if not options.command:
-        return run(*tokenlab, "start")
+        return run(*tokenlab, *start_command())
     if status or options.command == "setup":
         return status
     return run(python, "-m", "pytest", "--numprocesses=2", "--dist=loadscope")

@@ -11,6 +11,7 @@ from rebuild import ROOT
 
 from tokenlab.classroom import standing
 from tokenlab.classroom.lab import last_place
+from tokenlab.classroom.last_cell import last_run
 from tokenlab.classroom.learner import my_progress, worked_answer
 from tokenlab.cli import main
 
@@ -107,6 +108,25 @@ def test_the_place_is_lesson_01_until_something_is_saved(mine):
     assert last_place(mine) == EXERCISES
     (mine / EXERCISES).write_text("{")
     assert last_place(mine) == EXERCISES and "0 of" in start(mine)
+
+
+@pytest.mark.parametrize(
+    ("counts", "minutes", "last"),
+    [
+        ([1, 45, 2], {0: 30, 1: 5, 2: 31}, 2),
+        ([1, 2, 30, 45], {0: 30, 1: 31, 2: 4, 3: 5}, 1),
+        ([1, 2, 30, 45], {0: 30, 1: 31}, 1),  # the first sitting was saved with no times
+        ([1, 7, 12, 45, 2, 3, None], {}, 5),
+        ([1, 7, 12, 45, 2, 9], {}, 5),
+        ([1, 2, 31, 4, 5], {}, 2),  # Run All, and then work on one cell
+        ([1, None, 2, None], {}, 2),
+    ],
+)
+def test_the_cell_that_ran_last_in_any_sitting(counts, minutes, last):
+    cells = [nbformat.v4.new_code_cell(execution_count=count) for count in counts]
+    for at, minute in minutes.items():
+        cells[at].metadata.execution = {"iopub.execute_input": f"2026-01-05T10:{minute:02}:00.5Z"}
+    assert last_run(cells) is cells[last]
 
 
 def test_a_finished_progress_bar_leaves_no_trace(monkeypatch):

@@ -110,6 +110,14 @@ def test_the_course_opens_although_the_other_data_fails(commands):
     assert commands[1].endswith(" start")
 
 
+def test_started_inside_a_pack_it_opens_that_pack(commands, tmp_path, monkeypatch):
+    (inside := tmp_path / "pack" / "exercises").mkdir(parents=True)
+    (inside.parent / "tokenlab-assignment.json").touch()
+    monkeypatch.chdir(inside)
+    start.open_course([sys.executable, "-c", "pass"])
+    assert commands[1].endswith(f" start {inside}")
+
+
 def test_lesson_01_needs_only_the_data_that_is_waited_for(tmp_path, monkeypatch):
     for folder in map(fetch, start.FIRST_LESSON_DATA):
         shutil.copytree(folder, tmp_path / folder.name)

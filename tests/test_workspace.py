@@ -7,6 +7,7 @@ import pytest
 from rebuild import ROOT
 
 from tokenlab.classroom import workspace
+from tokenlab.classroom.lab import last_place
 from tokenlab.cli import main
 
 NAME = "notebooks/01_why_tokenize.ipynb"
@@ -64,6 +65,24 @@ def test_an_upgrade_goes_beside_an_edited_file(course, mine, record, capsys):
     [beside] = mine.glob("notebooks/*.new-*")
     assert b"a correction" in beside.read_bytes()
     assert capsys.readouterr().out.count(beside.name) == 1
+
+
+def test_work_in_a_new_version_stays_on_the_home_page_after_later_upgrades(course, mine):
+    add_cell(mine / NAME, "my notes")
+    add_cell(course / NAME, "a correction")
+    start(mine)
+    [worked_in] = mine.glob("notebooks/*.new-*")
+    add_cell(worked_in, "my answers")
+    work = worked_in.read_bytes()
+    for correction in "a second", "a third":
+        add_cell(course / NAME, correction)
+        start(mine)
+    [newest] = {*mine.glob("notebooks/*.new-*")} - {worked_in}  # the untouched second is gone
+    waiting, _, kept = (mine / "home.md").read_text("utf-8").partition("Keep these files")
+    assert worked_in.read_bytes() == work and b"a third" in newest.read_bytes()
+    assert newest.name in waiting and worked_in.name in kept and worked_in.name not in waiting
+    assert "delete" not in (waiting + kept).lower()
+    assert last_place(mine) == f"notebooks/{worked_in.name}"
 
 
 def test_the_originals_are_not_a_workspace(course, capsys):

@@ -36,7 +36,7 @@ def write_pack(assignment: Assignment, folder: Path) -> list[str]:
         if path.as_posix() not in (*files, home.name)
         if not path.parts[0].startswith(".")
     ]
-    if theirs := [*changed_files(folder), *added]:
+    if theirs := dict.fromkeys([*changed_files(folder), *added]):
         remarks.append(
             f"Changed or added since the pack was made: {', '.join(theirs)}. "
             "If you tried the exercises in it, hand out a fresh one, made with another --out."

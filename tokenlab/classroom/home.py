@@ -2,15 +2,16 @@
 
 import hashlib
 import json
+import os
+import re
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 from urllib.parse import quote
 
 from tokenlab.classroom.assignment import Assignment
-from tokenlab.classroom.originals import files_to_send
 from tokenlab.classroom.standing import Standing, Statuses
-from tokenlab.classroom.workspace import course_folder, waiting_versions
+from tokenlab.classroom.workspace import course_folder, new_versions
 from tokenlab.data.files import write_whole
 from tokenlab.views.export import render
 
@@ -19,11 +20,12 @@ _WORDS = {"failed": "not yet right", "not checked": "could not be checked"}
 
 def write_home(copy: Path, standing: Standing) -> Path:
     """Write home.md. If the learner has written in that, it stays, and this page is home-2.md."""
-    reading = {"titles": dict(_titles("notebooks")), "extras": dict(_titles("extras"))}
+    titles, extras = dict(_titles("notebooks")), dict(_titles("extras"))
+    shared = {"titles": titles, "extras": extras, "total": standing.total, "link": _link}
     if standing.pack:
-        page = render("pack_home.md", **reading, **_work_set(standing.pack, standing)).encode()
+        page = render("pack_home.md", **shared, **_work_set(standing.pack, standing)).encode()
     else:
-        page = render("home.md", **reading, **_contents(copy, reading["titles"], standing)).encode()
+        page = render("home.md", **shared, **_contents(copy, titles, standing)).encode()
     names = (f"home-{number}.md" if number > 1 else "home.md" for number in count(1))
     path = next(copy / name for name in names if _is_free(copy / name))
     write_whole(path, page + _seal(page))
@@ -42,39 +44,46 @@ def _is_free(path: Path) -> bool:
 
 
 def _work_set(assignment: Assignment, standing: Standing) -> dict[str, object]:
-    files = files_to_send(assignment)
-    rows = [
-        (item.name, file, item.weight, _WORDS.get(status, status))
-        for file, items in files.items()
-        for item, status in zip(items, map(standing.status_of, items), strict=True)
-    ]
+    rows = []
+    for item in assignment.items:
+        file, status = standing.files[item.project or item.name], standing.status_of(item)
+        rows.append((item.name, file, item.weight, _WORDS.get(status) or _as_text(status)))
     return {
-        "title": assignment.title,
-        "passed": [row[-1] for row in rows].count("passed"),
-        "total": len(rows),
-        "files": files,
+        "title": _as_text(assignment.title),
+        "files": dict.fromkeys(file for _, file, _, _ in rows),
         "projects": assignment.projects,
         "rows": rows,
     }
 
 
 def _contents(copy: Path, titles: dict[str, str], standing: Standing) -> dict[str, object]:
-    lessons = [
-        (file, title, _in_words(standing.exercises[file[:2]]))
-        for file, title in titles.items()
-        if file[:2] in standing.exercises
-    ]
-    unfinished = (
-        file for file, _, _ in lessons if {*standing.exercises[file[:2]].values()} != {"passed"}
-    )
+    lessons, unfinished = [], []
+    for file, title in titles.items():
+        if statuses := standing.exercises.get(file[:2]):
+            others = {standing.files[name] for name in statuses} & {*standing.other_files}
+            lessons.append((file, title, sorted(others), _in_words(statuses)))
+            if {*statuses.values()} != {"passed"}:
+                unfinished.append(file)
+    versions = new_versions(copy)
     return {
-        "passed": standing.statuses.count("passed"),
-        "total": len(standing.statuses),
-        "next": next(unfinished, None),
+        "next": unfinished[0] if unfinished else None,
         "lessons": lessons,
-        "projects": {name: _in_words(stages) for name, stages in standing.projects.items()},
-        "waiting": [(name, quote(name), quote(new)) for name, new in waiting_versions(copy)],
+        "projects": [
+            (name, standing.files[name], _in_words(stages))
+            for name, stages in standing.projects.items()
+        ],
+        "waiting": [one for one in versions if one.is_newest and not one.is_changed],
+        "worked_in": [one.name for one in versions if one.is_changed],
     }
+
+
+def _link(file: str, words: str = "") -> str:
+    return f"[{_as_text(words or file)}]({quote(os.fsencode(file))})"
+
+
+def _as_text(words: str) -> str:
+    """So that Markdown shows a name as it is. An underscore inside a word does no harm."""
+    return re.sub(r"[\\*\[\]<>|&$~]|\b_|_\b", lambda mark: f"&#{ord(mark[0])};", words)
 
 
 def _titles(part: str) -> Iterator[tuple[str, str]]:
@@ -85,7 +94,7 @@ def _titles(part: str) -> Iterator[tuple[str, str]]:
 
 def _in_words(statuses: Statuses | str) -> str:
     if isinstance(statuses, str):
-        return statuses
+        return _as_text(statuses)
     found = list(statuses.values())
     if set(found) == {"not started"}:
         return "not started"

@@ -9,10 +9,10 @@ import mistune
 import nbformat
 
 from tokenlab.checks.catalogue import lesson_of
+from tokenlab.classroom.finding import copy_meant, is_copy
 from tokenlab.classroom.home import write_home
 from tokenlab.classroom.originals import exercise_notebook
 from tokenlab.classroom.standing import Statuses, standing_of
-from tokenlab.classroom.workspace import DEFAULT_FOLDER, RECORD, is_pack
 from tokenlab.views.html import View, box, note, stack, table
 
 _SIGNS = {
@@ -24,19 +24,17 @@ _SIGNS = {
 }
 
 
-def my_progress(folder: str | Path = DEFAULT_FOLDER) -> View:
-    """Check the exercises and projects in your copy of the course, as they were last saved."""
-    exercises = Path(folder).expanduser() / "exercises"
-    if not (exercises.is_dir() or is_pack(exercises.parent)):
-        raise ValueError(f"There is no {exercises}. Name the folder that `tokenlab start` made.")
-    standing = standing_of(exercises.parent)
-    if standing.pack or (exercises.parent / RECORD).exists():
+def my_progress(folder: str | Path | None = None) -> View:
+    """Check the exercises and projects in your copy of the course, as they were last saved.
+    With no folder named, that is the copy or pack that you are in, or else `~/tokenlab-course`.
+    """
+    copy = copy_to_check(folder)
+    standing = standing_of(copy)
+    if is_copy(copy):
         with suppress(OSError):
-            write_home(exercises.parent, standing)
-    statuses = standing.statuses
-    legend = f"{statuses.count('passed')} of {len(statuses)} exercises pass. "
-    legend += "✓ passed, ✗ not yet, · not started."
-    if "not checked" in statuses:
+            write_home(copy, standing)
+    legend = f"{standing.total} ✓ passed, ✗ not yet, · not started."
+    if "not checked" in standing.statuses:
         legend += " ? could not be checked."
     rows = [
         (exercise_notebook(lesson).stem if lesson else "your teacher's", _signs(its))
@@ -45,7 +43,20 @@ def my_progress(folder: str | Path = DEFAULT_FOLDER) -> View:
     stages = [(name, _signs(one)) for name, one in standing.projects.items()]
     tables = [table(["lesson", "exercises"], rows)] if rows else []
     tables += [table(["project", "stages"], stages)] if stages else []
-    return stack([note(legend), *tables, *map(note, standing.remarks)])
+    remarks = [f"Your work in {file} is counted." for file in standing.other_files]
+    return stack([note(legend), *tables, *map(note, [*remarks, *standing.remarks])])
+
+
+def copy_to_check(folder: str | Path | None) -> Path:
+    named = copy_meant(None) if folder is None else Path(folder).expanduser().resolve()
+    if (named / "exercises").is_dir():  # also a copy that has lost everything else
+        return named
+    if named.exists() and is_copy(copy := copy_meant(named)):
+        return copy
+    raise ValueError(
+        f"There is no copy of the course in {named}. "
+        "Name the folder that `tokenlab start` made, or that your teacher gave you."
+    )
 
 
 def worked_answer(name: str) -> View:

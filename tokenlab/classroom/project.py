@@ -1,5 +1,6 @@
 """A project as its notebook sees it."""
 
+import traceback
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,8 @@ from tokenlab.checks.exercise import Function
 from tokenlab.checks.limit import Stopped
 from tokenlab.checks.projects.plan import plan_of
 from tokenlab.checks.projects.review import Review, wrapped
-from tokenlab.classroom.project_files import default_file
+from tokenlab.classroom.cells_above import advice_on
+from tokenlab.classroom.project_files import default_file, default_files, marked_stages, which_file
 
 
 class Project:
@@ -23,14 +25,20 @@ class Project:
     def __init__(self, name: str, file: str | Path | None = None, *, seconds: float = 60) -> None:
         self._plan, self._seconds = plan_of(name), seconds
         self._path = default_file(name) if file is None else Path(file).expanduser().absolute()
+        self._search_from = Path.cwd() if file is None else None
+        self._which_file = ""
         self._review: Review | None = None
 
     def check(self, stage: str | None = None) -> Result:
         """Print the report on one stage, or on all. The result is true on a pass."""
         review = self._current()
+        if self._which_file:
+            print(wrapped(self._which_file))
         if stage is None:
             status = "passed" if all(review.required()) else "failed"
             print(summary := review.summary())
+            if marked := marked_stages(self._plan.name, review.path):
+                print(f"\n{wrapped(marked)}")
             return Result(self._plan.name, status, summary)
         wanted = self._plan.stage_named(stage)
         print(review.explain(wanted), *review.warnings_for(wanted), *review.remarks(), sep="\n")
@@ -56,10 +64,16 @@ class Project:
             print(wrapped(str(error)))
         else:
             print(wrapped(f"This cell did not finish.\n{program.account(error, self._seconds)}"))
+        is_from_file = program and program.quotes(traceback.walk_tb(error.__traceback__))
+        if not is_from_file and (advice := advice_on(error)):
+            print(advice)
         return True
 
     def _current(self) -> Review:
-        if not (self._review and self._review.is_current()):
+        if self._search_from:  # each time, since a file may be uploaded while the kernel runs
+            files = default_files(self._plan.name, self._search_from)
+            self._path, self._which_file = files[0], which_file(self._plan.name, files)
+        if not (self._review and self._review.path == self._path and self._review.is_current()):
             self._review = Review(self._plan, self._path)
         return self._review
 

@@ -1,24 +1,75 @@
 """Where a learner's project file is, and the statements of its stages."""
 
+import ast
 import json
+import warnings
 from pathlib import Path
 
+from tokenlab.checks.own_exercises import MANIFEST, read_manifest
+from tokenlab.classroom.assignment import Item
+from tokenlab.classroom.finding import copy_around, copy_from, files_named
 from tokenlab.classroom.learner_copy import tags
-from tokenlab.classroom.workspace import DEFAULT_FOLDER, RECORD, course_folder
+from tokenlab.classroom.workspace import course_folder, is_pack
 
 
 def file_in(copy: Path, name: str) -> Path:
     return copy / "exercises" / "projects" / f"my_{name}.py"
 
 
+def files_with_work(copy: Path, name: str) -> list[Path]:
+    """The project's files under any name, less the empty ones. The one saved last comes first."""
+    return _newest_first(files_named(copy, file_in(copy, name)))
+
+
 def default_file(name: str) -> Path:
-    """The one in this folder, or else in the copy that this folder is in, or else the usual one."""
-    here = Path.cwd()
-    usual = file_in(DEFAULT_FOLDER.expanduser(), name)
-    if (here / usual.name).exists() or (here / f"{name}.ipynb").exists():
-        return here / usual.name
-    copies = (folder for folder in (here, *here.parents) if (folder / RECORD).is_file())
-    return next((file_in(copy, name) for copy in copies), usual)
+    return default_files(name, Path.cwd())[0]
+
+
+def default_files(name: str, here: Path) -> list[Path]:
+    """The file to check from the folder `here`, and after it any others that have work in them."""
+    beside = here / f"my_{name}.py"
+    # The site's folders are laid out as a copy's are, and a file can be dropped on any of them.
+    if here.match("exercises/projects") and here.parents[1] != course_folder():
+        return files_with_work(here.parents[1], name) or [beside]
+    if found := _newest_first(files_named(here, beside, depth=0)):
+        return found
+    if beside.exists() or ((here / f"{name}.ipynb").exists() and not copy_around(here)):
+        return [beside]
+    copy = copy_from(here)
+    return files_with_work(copy, name) or [file_in(copy, name)]
+
+
+def which_file(name: str, files: list[Path]) -> str:
+    """What to tell a learner who could take the check to be of another file."""
+    checked, *others = files
+    if not others and checked.match(f"projects/my_{name}.py"):
+        return ""
+    told = f"This is the check of {checked}"
+    if not others:
+        return f"{told}. Go on in that file."
+    return f"{told}, which you saved last. You also have work in {', '.join(map(str, others))}."
+
+
+def marked_stages(name: str, file: Path) -> str:
+    """In a pack, the sentence that says which of the project's stages count."""
+    copy = copy_around(file.parent)
+    items = read_manifest(copy / MANIFEST)["items"] if copy and is_pack(copy) else []
+    stages = [Item(**item).stage for item in items if item["project"] == name]
+    return f"Your assignment marks these stages: {', '.join(stages)}." if stages else ""
+
+
+def _newest_first(files: list[Path]) -> list[Path]:
+    return sorted(filter(_has_code, files), key=lambda file: file.stat().st_mtime, reverse=True)
+
+
+def _has_code(file: Path) -> bool:
+    """As it is handed out, a project's file has only a docstring."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            module = ast.parse(file.read_bytes())
+    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+        return True  # and the check will say what is wrong with it
+    return len(module.body) > (0 if ast.get_docstring(module) is None else 1)
 
 
 def statement(name: str, stage: str) -> str:

@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from tokenlab.checks.own_exercises import MANIFEST
@@ -55,6 +57,8 @@ def refresh(folder: Path, files: dict[str, bytes]) -> list[str]:
             write_whole(target, content)
         elif version not in (present, copied.get(name)):
             beside = _beside(target, version)
+            if name in copied:
+                _remove_if_untouched(_beside(target, copied[name]), copied[name])
             if not beside.exists():
                 write_whole(beside, content)
                 remarks.append(f"Kept your {name}. The new version is beside it: {beside.name}")
@@ -65,27 +69,49 @@ def refresh(folder: Path, files: dict[str, bytes]) -> list[str]:
 
 def remove_others(folder: Path, wanted: Collection[str]) -> None:
     """Remove what was copied here earlier and is no longer wanted, unless someone changed it."""
-    for name in _read_record(folder / RECORD).keys() - {*wanted, *changed_files(folder)}:
-        (folder / name).unlink(missing_ok=True)
+    for name, version in _read_record(folder / RECORD).items():
+        if name not in wanted:
+            _remove_if_untouched(folder / name, version)
 
 
 def changed_files(folder: Path) -> list[str]:
-    """Those that the learner has saved since they were copied."""
+    """Those that the learner has saved since they were copied, the `.new-` ones included."""
     copied = _read_record(folder / RECORD)
     present = (name for name in copied if (folder / name).is_file())
-    return [name for name in present if _sha256((folder / name).read_bytes()) != copied[name]]
+    changed = [name for name in present if _sha256((folder / name).read_bytes()) != copied[name]]
+    return changed + [one.name for one in new_versions(folder) if one.is_changed]
 
 
-def waiting_versions(folder: Path) -> list[tuple[str, str]]:
-    """Each file that was kept, and the newest version beside it, in the order of the course."""
-    copied = _read_record(folder / RECORD)
-    names = sorted(copied, key=lambda name: (Path(name).name, not name.startswith("notebooks")))
-    beside = ((name, _beside(Path(name), copied[name]).as_posix()) for name in names)
-    return [(name, new) for name, new in beside if (folder / new).is_file()]
+@dataclass(frozen=True)
+class NewVersion:
+    """A file that an upgrade put beside one that the learner had changed."""
+
+    name: str
+    original: str
+    is_changed: bool  # the learner has worked in it too
+    is_newest: bool
+
+
+def new_versions(folder: Path) -> list[NewVersion]:
+    """From every upgrade so far, in the order of the course."""
+    copied, versions = _read_record(folder / RECORD), []
+    for path in (path for part in (*_PARTS, "docs") for path in (folder / part).rglob("*.new-*")):
+        name = path.relative_to(folder).as_posix()
+        parts = re.fullmatch(r"(.*)\.new-(\w{6})(\.\w+)", name)
+        if parts and (original := parts[1] + parts[3]) in copied:
+            is_changed = not _sha256(path.read_bytes()).startswith(parts[2])
+            is_newest = copied[original].startswith(parts[2])
+            versions.append(NewVersion(name, original, is_changed, is_newest))
+    return sorted(versions, key=lambda one: Path(one.original).name)
 
 
 def _beside(path: Path, version: str) -> Path:
     return path.with_stem(f"{path.stem}.new-{version[:6]}")
+
+
+def _remove_if_untouched(path: Path, version: str) -> None:
+    if path.is_file() and _sha256(path.read_bytes()) == version:
+        path.unlink()
 
 
 def _read_record(path: Path) -> dict[str, str]:

@@ -1,16 +1,16 @@
 """A learner's commands: `start`, `fetch`, `doctor`, `progress` and `project`."""
 
 import argparse
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from tokenlab.classroom.workspace import DEFAULT_FOLDER
 from tokenlab.cli.terminal import Commands, say
 
 
 def add_commands(commands: Commands) -> None:
-    own_copy: dict[str, Any] = {"nargs": "?", "type": Path, "default": DEFAULT_FOLDER}
-    own_copy["help"] = "your copy of the course; default: ~/tokenlab-course"
+    own_copy: dict[str, Any] = {"nargs": "?", "type": Path}
+    own_copy["help"] = "your copy or pack; default: the one you are in, or else ~/tokenlab-course"
 
     start = commands.add_parser("start", help="copy the course to your folder and open it")
     start.add_argument("folder", **own_copy)
@@ -42,17 +42,38 @@ def add_commands(commands: Commands) -> None:
 
 
 def _start(arguments: argparse.Namespace) -> int:
+    from tokenlab.classroom.finding import copy_meant, packs_below
     from tokenlab.classroom.home import write_home
     from tokenlab.classroom.lab import open_lab
     from tokenlab.classroom.standing import standing_of
     from tokenlab.classroom.workspace import copy_course
 
-    folder = arguments.folder.expanduser().resolve()
+    if arguments.folder:
+        _refuse_zipped_pack(arguments.folder.expanduser().resolve())
+    folder = copy_meant(arguments.folder)
     for remark in copy_course(folder):
         say(remark)
-    home = write_home(folder, standing_of(folder, afresh=False))
-    say(f"Your copy of the course is in {folder}, and its home page is {home.name}")
+    standing = standing_of(folder, afresh=False)
+    home = write_home(folder, standing)
+    what = f"assignment, {standing.pack.title}," if standing.pack else "copy of the course"
+    say(f"Your {what} is in {folder}, and its home page is {home.name}")
+    # Not in the home folder, where macOS would ask for permission to read each folder.
+    nearby = [] if arguments.folder or Path.cwd() == Path.home() else packs_below(Path.cwd(), 1)
+    for pack in sorted({*nearby, *packs_below(folder)} - {folder}):
+        say(f'To open the assignment in {pack.name} instead: tokenlab start "{pack}"')
     return 0 if arguments.no_open else open_lab(folder)
+
+
+def _refuse_zipped_pack(folder: Path) -> None:
+    """A new copy under a pack's name would have the solutions, and no assignment."""
+    from zipfile import BadZipFile, ZipFile
+
+    from tokenlab.checks.own_exercises import MANIFEST
+
+    archive = folder if folder.exists() else Path(f"{folder}.zip")
+    with suppress(OSError, BadZipFile), ZipFile(archive) as files:
+        if any(name.endswith(MANIFEST) for name in files.namelist()):
+            raise ValueError(f"Unzip {archive} first, and then name the folder that it gives.")
 
 
 def _fetch(arguments: argparse.Namespace) -> int:
@@ -104,29 +125,36 @@ def _doctor(_: argparse.Namespace) -> int:
 
 
 def _progress(arguments: argparse.Namespace) -> int:
-    from tokenlab.classroom.learner import my_progress
+    from tokenlab.classroom.learner import copy_to_check, my_progress
 
-    say(my_progress(arguments.folder).text)
+    folder = copy_to_check(arguments.folder)
+    say(my_progress(folder).text)
+    say(f"That is the work saved in {folder}")
     return 0
 
 
 def _project(arguments: argparse.Namespace) -> int:
     from tokenlab.checks.projects.plan import plan_of
     from tokenlab.checks.projects.review import Review
-    from tokenlab.classroom.project_files import default_file, statement
+    from tokenlab.classroom.project_files import default_files, marked_stages, statement
 
     plan = plan_of(arguments.name)
     if arguments.read:
         say(statement(plan.name, plan.stage_named(arguments.read).name))
         return 0
-    file = (arguments.file or default_file(plan.name)).expanduser().absolute()
+    named = [arguments.file.expanduser().absolute()] if arguments.file else []
+    file, *others = named or default_files(plan.name, Path.cwd())
     review = Review(plan, file)
     following = None if review.trouble else review.next_stage()
     if following and arguments.read is not None:
         say(statement(plan.name, following.name))
         return 0
     say(f"Checking {file}")
+    for other in others:
+        say(f"You also have work in {other}, saved earlier.")
     say(review.summary())
+    if marked := marked_stages(plan.name, file):
+        say(f"\n{marked}")
     if following:
         say(f"\nYour next stage is `{following.name}`.")
         say(f"To read its statement: tokenlab project {plan.name} --read {following.name}")
