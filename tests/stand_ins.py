@@ -7,9 +7,11 @@ gradebook_importer.rb, with infer_comment_context_from_filename in the assignmen
 """
 
 import csv
+import html
 import io
 import re
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from zipfile import ZipFile
 
 
@@ -21,6 +23,9 @@ class Enrolled:
     late: bool = False
     typed: bool = False  # a link or text, in place of a file
     mark: str = ""  # what the platform holds already
+    group: tuple = ()  # its id and its name; the first member with files sends them for all
+    marker: str = ""
+    marked_at: datetime = datetime(2020, 3, 2, 9, 15, 30, tzinfo=UTC)
 
 
 def zipped(files):
@@ -40,34 +45,84 @@ def as_csv(rows, separator=","):
     return text.getvalue()
 
 
+ENGLISH = "Identifier,Full name,Email address,Status,Group,Marker,Grade,Maximum grade,"
+ENGLISH += "Grade can be changed,Last modified (submission),Online text,Last modified (grade),"
+ENGLISH += "Feedback comments"
+GERMAN = "ID,Vollständiger Name,E-Mail-Adresse,Status,Gruppe,Bewerter/in,Bewertung,Bestwertung,"
+GERMAN += "Änderbar,Zuletzt geändert (Abgabe),Texteingabe,Zuletzt geändert (Bewertung),Kommentar"
+
+
+def strtotime(text):
+    """Like PHP's, it knows English and digits. What it cannot read counts as 0."""
+    for form in ("%A, %d %B %Y, %I:%M %p %z", "%Y-%m-%d %H:%M:%S %z"):
+        for dated in (text, f"{text} +0000"):
+            try:
+                return datetime.strptime(dated, form).timestamp()
+            except ValueError:
+                continue
+    return 0
+
+
 class Moodle:
+    """`version` is "4.0", "4.1.2", "4.5" or "newest". They differ in groups and in a mark of 0."""
+
     name, most = "moodle", 10
-    columns = "Identifier,Full name,Email address,Status,Grade,Maximum grade,Grade can be changed,"
-    columns += "Last modified (submission),Online text,Last modified (grade),Feedback comments"
     options = ()
 
-    def __init__(self, students, in_folders=True):
+    def __init__(self, students, in_folders=True, german=False, version="4.5", anonymous=False):
         self.students, self.joint = students, "/" if in_folders else "_"
+        self.german, self.version, self.anonymous = german, version, anonymous
+        self.participant = "Teilnehmer/in" if german else "Participant "
+        translated = (GERMAN if german else ENGLISH).split(",")
+        self.heading = dict(zip(ENGLISH.split(","), translated, strict=True))
+        self.in_groups = any(one.group for one in students)
 
     def export(self):
         files = {}
         for one in self.students:
-            start = re.sub(r"""[&<>"`|':\\/]""", "", one.name.replace("_", " "))
-            start += f"_{one.id}_assignsubmission_"
-            files |= {f"{start}file{self.joint}{name}": file for name, file in one.files.items()}
+            start = re.sub(r"""[&<>"`|':\\/]""", "", self.prefix(one)) + "_assignsubmission_"
+            theirs = self.files_of(one).items()
+            files |= {f"{start}file{self.joint}{name}": file for name, file in theirs}
             if one.typed:
                 files[f"{start}onlinetext{self.joint}onlinetext.html"] = b"<p>See my drive.</p>"
         return files
 
+    def prefix(self, one):
+        name = self.participant.strip() if self.anonymous else one.name
+        number, group = one.group or (None, "Default group")
+        if self.in_groups and self.version != "4.0":
+            escaped = html.escape(group, quote=False).replace("_", " ")
+            return f"{escaped}_{number}" if number else escaped
+        if self.in_groups:
+            name = f"{group}-{name}"
+        return f"{name.replace('_', ' ')}_{one.id}"
+
+    def files_of(self, one):
+        members = [other for other in self.students if other.group == one.group]
+        sent = (member.files for member in (members if self.in_groups else [one]))
+        return next(filter(None, sent), {})
+
     def rows(self):
-        rows = [self.columns.split(",")]
-        for one in self.students:
-            status = "Submitted for grading" if one.files or one.typed else "No submission"
-            status += " - 2 hours 5 mins late" * one.late
-            about = [f"Participant {one.id}", one.name, f"s{one.id}@example.edu", status]
-            dates = ["Monday, 2 March 2026, 9:15 AM", "=A1" * one.typed, "-"]
-            rows.append([*about, one.mark, f"{self.most:.2f}", "Yes", *dates, "- well argued"])
-        return rows
+        absent = set() if self.in_groups else {"Group"}
+        absent |= set() if any(one.marker for one in self.students) else {"Marker"}
+        absent |= {"Full name", "Email address"} if self.anonymous else set()
+        rows = [list(self.heading.values()), *map(self.row, self.students)]
+        shown = [at for at, name in enumerate(self.heading) if name not in absent]
+        return [[row[at] for at in shown] for row in rows]
+
+    def row(self, one):
+        status = "Submitted for grading" if self.files_of(one) or one.typed else "No submission"
+        status += " - 2 hours 5 mins late" * one.late
+        marks, yes = [one.mark, f"{self.most:.2f}"], "Yes"
+        date = f"{one.marked_at:%A, %d %B %Y, %I:%M %p}"
+        if self.german:
+            status = "Zur Bewertung abgegeben" if self.files_of(one) else "Keine Abgabe"
+            marks, yes = [mark.replace(".", ",") for mark in marks], "Ja"
+            date = f"Montag, {one.marked_at:%d. März %Y, %H:%M}"
+        about = [f"{self.participant}{one.id}", one.name, f"s{one.id}@example.edu", status]
+        about += [one.group[1] if one.group else "Default group", one.marker]
+        dates = [date, "=A1" * one.typed, date if one.mark else "-"]
+        return [*about, *marks, yes, *dates, "- well argued"]
 
     def roster(self):
         return as_csv(self.rows()).encode("utf-8-sig")
@@ -76,25 +131,34 @@ class Moodle:
         """Every student's mark afterwards. A blank is skipped, and so is a mark out of range."""
         header, *rows = csv.reader(io.StringIO(content.decode("utf-8-sig"), newline=None))
         assert all(len(row) == len(header) for row in rows), "uneven rows are refused"
-        assert {"Identifier", "Grade", "Last modified (grade)"} <= set(header)
+        assert self.heading["Feedback comments"] not in header, "their formatting would be lost"
+        needed = ("Identifier", "Grade", "Last modified (grade)")
+        places = [header.index(self.heading[name]) for name in needed]
+        known = {one.id: one for one in self.students}
         marks = {one.id: float(one.mark) if one.mark else None for one in self.students}
-        for row in (dict(zip(header, cells, strict=True)) for cells in rows):
-            number = int(row["Identifier"][len("Participant ") :])
-            assert row["Feedback comments"] == "- well argued", "any change would be stored"
-            if row["Grade"].strip() and number in marks:
-                mark = float(re.match(r"[\d.]*", row["Grade"])[0] or 0)  # as PHP reads a number
-                marks[number] = mark if mark <= self.most else marks[number]
+        for identifier, grade, modified in ([row[at] for at in places] for row in rows):
+            one = known.get(int(identifier[len(self.participant) :]))
+            if not one or not grade.strip():
+                continue
+            grade = grade.replace(",", ".") if self.german else grade
+            mark = float(re.match(r"[\d.]*", grade)[0] or 0)  # as PHP reads a number
+            is_stale = one.mark and one.marked_at.timestamp() > strtotime(modified) + 60
+            if mark <= self.most and not is_stale and (mark or self.version != "newest"):
+                marks[one.id] = mark
         return marks
 
     def import_feedback(self, content):
         """By id, the name that the student sees and the file."""
-        known, received = {str(one.id) for one in self.students}, {}
+        by_group = self.in_groups and self.version not in ("4.0", "4.1.2")
+        received = {}
         for path, file in unzipped(content).items():
             folder, name = path.split("/")
             _, number, kind, plugin, _ = folder.split("_", 4)  # older versions need all five
-            if number in known and (kind, plugin) == ("assignsubmission", "file"):
-                assert not name.startswith((".", "~")) and int(number) not in received
-                received[int(number)] = name, file
+            assert (kind, plugin) == ("assignsubmission", "file")
+            for one in self.students:
+                if (int(number),) == (one.group[:1] if by_group else (one.id,)):
+                    assert not name.startswith((".", "~")) and one.id not in received
+                    received[one.id] = name, file
         return received
 
 
@@ -110,7 +174,8 @@ class Canvas:
     def export(self):
         files, ids = {}, {sent: number for number, sent in self.attachments.items()}
         for one in self.students:
-            name = re.sub(r"\W", "", self.sortable(one).lower())
+            name = re.sub(r"_(\d+)_", r"\1", one.group[1] if one.group else self.sortable(one))
+            name = re.sub(r"\W", "", name.lower())
             start = f"{name}{'_LATE' * one.late}_{one.id}"
             files |= {f"{start}_{ids[one.id, own]}_{own}": file for own, file in one.files.items()}
             if one.typed:
@@ -120,6 +185,10 @@ class Canvas:
     @staticmethod
     def sortable(one):
         return ", ".join(one.name.rsplit(" ", 1)[::-1])
+
+    def with_their_group(self, number):
+        one = {one.id: one for one in self.students}[number]
+        return [m.id for m in self.students if m is one or one.group and m.group == one.group]
 
     def rows(self):
         header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Notes"]
@@ -144,11 +213,9 @@ class Canvas:
         assert header[first:] == ["Tokenizers (42)"], "another column would be imported too"
         marks = {one.id: one.mark for one in self.students}
         for row in rows:
-            if "Points Possible" in row[0]:
-                assert float(row[first]) == self.most, "this would change the assignment"
-            else:
-                assert (number := int(row[header.index("ID")])) in marks
-                marks[number] = re.sub(r",(?=\d+$)", ".", row[first].strip())
+            assert "Points Possible" not in row[0], "this would set the assignment's points"
+            mark = re.sub(r",(?=\d+$)", ".", row[first].strip())
+            marks |= dict.fromkeys(self.with_their_group(int(row[header.index("ID")])), mark)
         return {
             n: mark if mark == "EX" else float(mark) if mark else None for n, mark in marks.items()
         }
@@ -161,5 +228,5 @@ class Canvas:
             owner, name = self.attachments.get(numbers[1], (None, ""))
             if owner == numbers[0] and not path.split("_")[-1].startswith("link"):
                 assert owner not in received
-                received[owner] = name, file
+                received |= dict.fromkeys(self.with_their_group(owner), (name, file))
         return received

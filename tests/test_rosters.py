@@ -101,22 +101,21 @@ def test_gradescope_matches_by_student_number_and_not_by_canvass_own_id(tmp_path
     assert platform.import_marks(marks) == {8: None, 4: 15}
 
 
-def test_a_moodle_group_is_not_taken_for_the_student_with_its_number(tmp_path):
-    platform = Moodle(CLASS)
-    groups = ["Group", "Reds", "Blues", "Reds"]
-    rows = [[*row[:4], group, *row[4:]] for row, group in zip(platform.rows(), groups, strict=True)]
-    files = filled(["Reds_12_assignsubmission_file/x.ipynb"])
-    _, marks = round_trip(files, as_csv(rows).encode(), tmp_path)
-    assert platform.import_marks(marks) == {1204: 7.5, 12: None, 3: 7.5}
-
-
 def test_a_worksheet_in_another_language_keeps_its_headings(tmp_path):
-    header = "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Änderbar,Abgabe,Geändert,Kommentar"
-    rows = ['Teilnehmer/in12,Sam Twin,Abgegeben,{},"10,00",Ja,-,-,']
-    rows += ['Teilnehmer/in3,Ana Ash,Keine Abgabe,,"10,00",Ja,-,-,']
-    content = "\r\n".join([header, *rows, ""])
-    _, marks = round_trip(Moodle(CLASS[1:]).export(), content.format("").encode(), tmp_path)
-    assert marks.decode("utf-8-sig") == content.format("7.50")
+    platform = Moodle(CLASS[1:], german=True)
+    _, marks = round_trip(platform.export(), platform.roster(), tmp_path)
+    assert marks.decode("utf-8-sig").splitlines() == [
+        "ID,Vollständiger Name,Bewertung,Zuletzt geändert (Bewertung)",
+        "Teilnehmer/in12,Sam Twin,7.50,-",
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp1251", "utf-8"])
+def test_names_that_a_spreadsheet_spoiled_still_match_with_their_id(encoding, tmp_path):
+    platform = Moodle([Enrolled(1, "Анна Ли", FILES), Enrolled(2, "Nguyễn Thị", FILES)])
+    content = as_csv(platform.rows()).encode(encoding, errors="replace")
+    _, marks = round_trip(platform.export(), content, tmp_path)
+    assert platform.import_marks(marks) == {1: 7.5, 2: 7.5}
 
 
 def test_an_excused_or_locked_student_gets_no_mark(tmp_path):
@@ -147,9 +146,8 @@ def test_canvas_with_first_and_last_names_apart(tmp_path):
 def test_canvass_column_is_named_by_the_teacher_or_by_the_assignments_title(
     column, title, tmp_path
 ):
-    assert (
-        roster_of(Canvas(CLASS).roster(), tmp_path, column, title).top[0][-1] == "Tokenizers (42)"
-    )
+    roster = roster_of(Canvas(CLASS).roster(), tmp_path, column, title)
+    assert roster.header[-1] == "Tokenizers (42)"
 
 
 @pytest.mark.parametrize(

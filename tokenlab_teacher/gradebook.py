@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tokenlab.classroom.assignment import Assignment
 from tokenlab.views.export import sheet
-from tokenlab_teacher.import_files import enter_marks, feedback_zip, marks_file
+from tokenlab_teacher.import_files import enter_marks, feedback_zip, marks_file, sharing_a_number
 from tokenlab_teacher.pages import Pages
 from tokenlab_teacher.platforms import canvas, moodle
 from tokenlab_teacher.platforms.roster import Roster
@@ -15,6 +15,7 @@ from tokenlab_teacher.results_folder import ResultsFolder
 from tokenlab_teacher.student import GRADED, NOT_CHECKED, Student, shown
 
 _PLATFORMS = (moodle.NAME, canvas.NAME)
+_GROUPS_ZIP = "moodle-feedback-groups.zip"
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,9 @@ def write_gradebook(out: Path, pages: Pages, roster: Roster | None, notes: list[
     entered = enter_marks(roster, students, work) if roster else {}
     folder.save("grades.csv", sheet(_grades(students, work)))
     status = folder.save(f"{work.label}-status.csv", sheet(_statuses(students, work, entered)))
-    uploads = _for_the_platform(pages, roster)
-    to_upload = [folder.save(name, content) for name, content in uploads.items() if content]
+    apart = sharing_a_number(students, roster) if roster else []
+    uploads = _for_the_platform(pages, roster, apart)
+    saved = {name: folder.save(name, content) for name, content in uploads.items() if content}
     folder.retire(name for name, content in uploads.items() if not content)
     for part in pages.parts:
         named = pages.file_names.items()
@@ -38,7 +40,17 @@ def write_gradebook(out: Path, pages: Pages, roster: Roster | None, notes: list[
     if pages.is_of_lessons:
         folder.remove_unlabelled_pages(work)
     warnings = [*_left_without_marks(students, roster, entered), *_crowds(students)]
-    warnings += folder.warnings
+    warnings += [*_unclear_names(students), *folder.warnings]
+    if roster and not any(row.new_mark for row in roster.rows):
+        del saved[f"{work.label}-{roster.platform.lower()}-marks.csv"]
+        warnings.append(f"No mark in {roster.platform} changes, so there are none to upload.")
+    if groups_zip := saved.get(f"{work.label}-{_GROUPS_ZIP}"):
+        warnings.append(
+            f"Each group in {groups_zip.name} has the same number as some participant. Moodle "
+            "4.1.2 gives its feedback to that participant. If your Moodle is from 2023, do not "
+            "upload that zip, and pass on those pages yourself."
+        )
+    to_upload = list(saved.values())
     summary = pages.summary([*warnings, *notes], [path.name for path in (*to_upload, status)])
     for name in (f"{work.label}-summary.html", "summary.html"):
         folder.save_page(name, summary)
@@ -65,16 +77,21 @@ def _statuses(
     return rows
 
 
-def _for_the_platform(pages: Pages, roster: Roster | None) -> dict[str, bytes | None]:
+def _for_the_platform(
+    pages: Pages, roster: Roster | None, apart: list[Student]
+) -> dict[str, bytes | None]:
     """Every file that a run may write for uploading, with None for those that this one does not."""
     exported_by = {upload.sender.platform for one in pages.students for upload, _ in one.sent}
+    rest = [one for one in pages.students if one.sent and one not in apart]
     files: dict[str, bytes | None] = {}
     for platform in _PLATFORMS:
         stem = f"{pages.assignment.label}-{platform.lower()}"
         marks = marks_file(roster) if roster and roster.platform == platform else None
         takes_feedback = platform in exported_by or (marks and platform == moodle.NAME)
         files[f"{stem}-marks.csv"] = marks
-        files[f"{stem}-feedback.zip"] = feedback_zip(platform, pages) if takes_feedback else None
+        feedback = feedback_zip(platform, rest, pages) if takes_feedback else None
+        files[f"{stem}-feedback.zip"] = feedback
+    files[f"{pages.assignment.label}-{_GROUPS_ZIP}"] = feedback_zip(moodle.NAME, apart, pages)
     return files
 
 
@@ -105,6 +122,16 @@ def _crowds(students: list[Student]) -> Iterator[str]:
                 f"{student.name} has {most} files for the same work, and got the best of them. "
                 "If that is a folder of several students, grade it by itself."
             )
+
+
+def _unclear_names(students: list[Student]) -> Iterator[str]:
+    unmatched = (one for one in students if not one.row)
+    if files := [one.name for one in unmatched if any(up.sender.is_unclear for up, _ in one.sent)]:
+        yield (
+            "These names do not tell who sent the work, or whether one person sent two files, so "
+            f"each is graded as a student of its own: {'; '.join(files)}. Rename them, or put each "
+            "student's files into a folder with that student's name."
+        )
 
 
 def _why_not(student: Student) -> str:

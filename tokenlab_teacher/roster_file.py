@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterator
+from datetime import datetime
 from io import StringIO
 from pathlib import Path
 
@@ -19,14 +20,15 @@ def read_roster(path: Path, column: str = "", title: str = "") -> Roster:
     try:
         with path.open("rb") as file:
             content = file.read(LIMIT_BYTES + 1)
-        return _roster_in(content, column, title)
+        saved = datetime.fromtimestamp(path.stat().st_mtime).astimezone()
+        return _roster_in(content, column, title, saved)
     except OSError as error:
         raise ValueError(f"The roster {path} cannot be read: {error.strerror}.") from None
     except (ValueError, csv.Error) as error:
         raise ValueError(f"The roster {path}: {error}") from None
 
 
-def _roster_in(content: bytes, column: str, title: str) -> Roster:
+def _roster_in(content: bytes, column: str, title: str, saved: datetime) -> Roster:
     if len(content) > LIMIT_BYTES:
         raise ValueError(f"it is over the limit of {LIMIT_BYTES / 1e6:g} MB.")
     if content.startswith((b"PK\3\4", b"\xd0\xcf")):
@@ -34,8 +36,9 @@ def _roster_in(content: bytes, column: str, title: str) -> Roster:
     # Marks go by id, so a wrong guess at an old encoding can spoil only accents.
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
     for table in _readings(decoded.unicode_markup or ""):
-        if roster := canvas.roster(table, column, title) or moodle.roster(table):
+        if roster := canvas.roster(table, column, title) or moodle.roster(table, saved):
             if decoded.original_encoding and not decoded.original_encoding.startswith("utf"):
+                roster.is_unicode = False
                 roster.notes.append(
                     f"The roster is not UTF-8, and was read as {decoded.original_encoding}. "
                     "Look at the accents in the import file before you upload it."

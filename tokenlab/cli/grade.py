@@ -30,7 +30,6 @@ def add_commands(commands: Commands) -> None:
 
 
 def _grade(arguments: argparse.Namespace) -> int:
-    from tokenlab.classroom.assignment import Assignment
     from tokenlab.classroom.runner import CELL_SECONDS
     from tokenlab_teacher.gradebook import write_gradebook
     from tokenlab_teacher.grading import grade
@@ -39,27 +38,30 @@ def _grade(arguments: argparse.Namespace) -> int:
     from tokenlab_teacher.pages import Pages, headcount
     from tokenlab_teacher.roster_file import read_roster
     from tokenlab_teacher.student import NOT_CHECKED
-    from tokenlab_teacher.what_was_set import handed_in_by_most
+    from tokenlab_teacher.what_was_set import lessons_to_grade, refuse_another_pack
 
     # Whatever can be refused is refused before the marking, which takes minutes.
     source, out = _folders(arguments)
     seconds = CELL_SECONDS if arguments.timeout is None else arguments.timeout
     if not seconds > 0:
         raise ValueError("--timeout must be a number of seconds above 0.")
-    work = Assignment.of_lessons(arguments.lesson) if arguments.lesson else None
+    work = None
     if arguments.assignment:
         from tokenlab_teacher.assignment_file import read_assignment
 
         work = read_assignment(arguments.assignment.expanduser(), arguments.seed)
     roster = None
     if arguments.roster:
-        title = work.title if work and arguments.assignment else ""
+        title = work.title if work else ""
         roster = read_roster(arguments.roster.expanduser(), arguments.column or "", title)
     if arguments.column and not (roster and roster.platform == "Canvas"):
         raise ValueError("--column goes with --roster and Canvas's gradebook.")
-    export = read_export(source)
+    export = read_export(source, [work.title, arguments.assignment.stem] if work else [])
     students = students_of(export, roster)
-    work = work or handed_in_by_most(students)
+    if work:
+        refuse_another_pack(export, work)
+    else:
+        work = lessons_to_grade(export, students, arguments.lesson)
     (out / "feedback").mkdir(parents=True, exist_ok=True)
 
     say(_EXECUTES)
@@ -71,7 +73,7 @@ def _grade(arguments: argparse.Namespace) -> int:
             say(f"{student.name}: {remark}")
     say("\n".join(["", *notes, f"{work.title}, {headcount(students)} The results are in {out}"]))
     if roster:
-        column = roster.top[0][roster.column]
+        column = roster.header[roster.column]
         say(f"Full marks are {roster.most:g} in {roster.platform}'s column {column!r}.")
     for path in written.to_upload:
         say(f"To upload: {path.name}")

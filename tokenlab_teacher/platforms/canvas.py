@@ -8,6 +8,7 @@ from textwrap import indent
 from zipfile import ZipFile
 
 from tokenlab.views.export import kept_as_text
+from tokenlab_teacher.course_names import titles
 from tokenlab_teacher.platforms.roster import Roster, Row, Table, number_in, plain, respelled
 from tokenlab_teacher.platforms.uploads import Sender, Upload
 
@@ -15,6 +16,7 @@ NAME = "Canvas"
 _SENT = r"_(?:[1-9]\d*_(?P<file>.+)|(?P<typed>link|text)\.html)"
 _ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]{5})" + _SENT)
 _NAMED = re.compile(r"(?P<name>.*?)_(?P<late>LATE_|late_)?(?P<id>[1-9]\d*)" + _SENT)
+_NUMBERED_GROUP = re.compile(r"(?P<name>.*?_\d+)_(?P<late>LATE_|late_)?(?P<id>[1-9]\d*)" + _SENT)
 _TYPED = {"link": "a link", "text": "text"}
 _NAMES, _LOGINS = ("Student", "LastName", "FirstName"), ("SIS User ID", "SIS Login ID")
 _ABOUT_STUDENT = (*_NAMES, "ID", *_LOGINS, "Integration ID", "Root Account", "Section")
@@ -22,17 +24,63 @@ _ASSIGNMENT = re.compile(r"(.*) \((\d+)\)", re.DOTALL)
 _POINTS = "Points Possible"
 
 
-def upload(name: str) -> Upload | None:
-    if not (match := _ANONYMOUS.fullmatch(name) or _NAMED.fullmatch(name)):
-        return None
+def readings(name: str) -> list[Upload]:
+    """The likeliest first. team_1_23_45_x is team_1's file x, or else team's file 45_x."""
+    if match := _ANONYMOUS.fullmatch(name):
+        return [_upload(match)]
+    title = re.compile(rf"(?<!\d)(?:{titles().pattern})")
+    matches = filter(None, (_NAMED.fullmatch(name), _NUMBERED_GROUP.fullmatch(name)))
+    found = [
+        one
+        for one in dict.fromkeys(map(_upload, matches))
+        # In ana_2041_12_arithmetic.ipynb, the second number is the lesson's.
+        if len(title.findall(name)) == len(title.findall(one.own_name))
+    ]
+    if len(found) == 2 and not _follows_at_once(*found):
+        return found[:1]
+    if len(found) == 2 and int(found[0].sender.number) < 100 <= int(found[1].sender.number):
+        return found[::-1]  # groups have small numbers, and most ids are large
+    return found
+
+
+def _upload(match: re.Match[str]) -> Upload:
     sender = Sender(match["name"] or match["id"], NAME, match["id"])
     typed = _TYPED.get(match["typed"], "")
-    return Upload(sender, name, match["file"] or "", bool(match["late"]), typed)
+    return Upload(sender, match[0], match["file"] or "", bool(match["late"]), typed)
+
+
+def _follows_at_once(first: Upload, second: Upload) -> bool:
+    """Canvas leaves at most one number at the end of a name, and none in the middle."""
+    return second.sender.name == f"{first.sender.name}_{first.sender.number}"
+
+
+def readings_in(roster: Roster, exported_as: str) -> list[Upload]:
+    """Those that fit the gradebook. A group's file has the id of one member, but not their name."""
+    names = {row.number: row.name for row in roster.rows}
+    found = readings(exported_as)
+    known = [one for one in found if one.sender.number in names]
+    own = [one for one in known if is_named(one.sender, names[one.sender.number])]
+    if own or _ANONYMOUS.fullmatch(exported_as):  # an anonymous id only looks like a student's
+        return own
+    if known and found[0] not in known and _follows_at_once(known[0], found[0]):
+        return []  # the 1 of team_1 is no student's id, even if nobody in the team is listed
+    return [one for one in known if titles().match(one.own_name)] or known
+
+
+def is_named(sender: Sender, name: str) -> bool:
+    """Whether Canvas would export that name as the sender's. Accents do not count."""
+    ours, theirs = (re.sub("[^a-z0-9]", "", one.lower()) for one in (name, sender.name))
+    return ours == theirs
 
 
 def feedback_path(sent: Upload) -> str:
-    """As exported, but Canvas would take a name that is all digits for the student's id."""
-    return "student" * sent.sender.name.isdecimal() + sent.exported_as
+    """As exported, but Canvas would take a word of the name that is all digits for the id."""
+    name = sent.sender.name
+    if not any(word.isdecimal() for word in name.split("_")):
+        return sent.exported_as
+    if not sent.exported_as.startswith(name):  # there is no name
+        return f"for{sent.exported_as}"
+    return f"for{name.replace('_', '')}{sent.exported_as.removeprefix(name)}"
 
 
 def feedback_file(sent: Upload, page: str, text: str) -> bytes | None:
@@ -63,10 +111,9 @@ def roster(table: Table, wanted: str, title: str) -> Roster | None:
     points = [cells for cells in body if cells[0] == _POINTS and not cells[header.index("ID")]]
     if not points or not (most := number_in(points[0][-1])):
         raise ValueError(f"the row {_POINTS!r} must give {header[-1]!r} a number above 0.")
-    # The row that says "Manual Posting" names nobody.
+    # Only students' rows go back. "Points Possible" would undo a later change to the assignment.
     rows = [_row(header, cells) for cells in body if any(cells[:-1]) and cells not in points]
-    top = [header, [*points[0][:-1], f"{most:.2f}"]]
-    return Roster(NAME, top, rows, len(kept) - 1, most)
+    return Roster(NAME, header, rows, len(kept) - 1, most)
 
 
 def _assignment_column(header: list[str], wanted: str, title: str) -> int:

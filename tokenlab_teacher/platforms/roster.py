@@ -1,10 +1,8 @@
-"""A platform's list of the class, and whose row is whose."""
+"""A platform's list of the class."""
 
 import re
 import unicodedata
 from dataclasses import dataclass, field
-
-from tokenlab_teacher.platforms.uploads import Sender
 
 Table = list[list[str]]
 
@@ -13,41 +11,48 @@ Table = list[list[str]]
 class Row:
     number: str  # the platform's id
     name: str
-    cells: list[str]  # as they go back to the platform
+    cells: list[str]  # only those that go back to the platform
     aliases: set[str]  # the name, address and student number, each made `plain`
-    group: str = ""
+    groups: tuple[str, ...] = ()  # each cell that may be the name of their group
     late: bool = False
     has_submitted: bool = False
     closed: str = ""  # why it takes no mark
     note: str = ""
+    new_mark: str = ""  # empty if the import is to leave this student alone
 
 
 @dataclass
 class Roster:
     platform: str
-    top: Table  # the rows above the students
+    header: list[str]
     rows: list[Row]
     column: int  # of the marks
     most: float  # what full marks are worth there
     notes: list[str] = field(default_factory=list)
+    is_unicode: bool = True
 
-    def rows_of(self, sender: Sender) -> tuple[list[Row], bool]:
-        """Every row that fits, and whether they are a group, which shares one submission."""
-        if sender.platform != self.platform:
-            keys = {sender.number, sender.email} if sender.platform else {sender.name}
-            wanted = set(map(plain, keys)) - {""}
-            return [row for row in self.rows if row.aliases & wanted], False
-        name = plain(sender.name)
-        by_id = [row for row in self.rows if row.number == sender.number]
-        # A group's id is from another series, so it may equal some student's.
-        members = [row for row in self.rows if name and plain(row.group) == name]
-        if members and not any(plain(row.name) == name for row in by_id):
-            return members, True
-        return by_id, False
+
+@dataclass(frozen=True)
+class Match:
+    """Whose a submission is."""
+
+    rows: list[Row]
+    doubt: str = ""  # why none of them gets the mark
+    is_group: bool = False
+
+
+def only_one(rows: list[Row]) -> Match:
+    listed = "; ".join(f"{row.name}, id {row.number}" for row in rows)
+    if len(rows) > 1:
+        return Match(rows, f"Matches {len(rows)} rows of the roster ({listed})")
+    return Match(rows, "" if rows else "Matches no row of the roster")
 
 
 def plain(text: str) -> str:
-    """Without what a file's name or a spreadsheet changes, such as capitals and leading zeros."""
+    """Without what a file's name or a spreadsheet changes, such as capitals and leading zeros.
+
+    The words are sorted, as a family name may come first or last. So it is not for a group's name.
+    """
     text = re.sub(r"""[&<>"`|'’:\\/]""", "", unicodedata.normalize("NFC", text).casefold())
     words = text.replace(",", " ").replace("_", " ").split()
     return " ".join(sorted(re.sub(r"^0+(?=\d+$)", "", word) for word in words))

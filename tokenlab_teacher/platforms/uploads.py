@@ -9,6 +9,12 @@ class Sender:
     platform: str = ""  # empty for a plain folder
     number: str = ""  # the platform's id, or on Gradescope the student number
     email: str = ""
+    person: str = ""  # in a plain folder: whom the file's name names, which may be nobody
+
+    @property
+    def is_unclear(self) -> bool:
+        """Whether a file's name has to stand for the student, since it does not say who that is."""
+        return not self.platform and self.name != self.person
 
 
 @dataclass(frozen=True)
