@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from itertools import groupby
 
 import lab
 import nbformat
@@ -17,34 +18,60 @@ from tokenlab_teacher.slides_notes import lesson_notes, points
 from tokenlab_teacher.slides_outline import outline, read_cells, title_of
 
 each_deck = pytest.mark.parametrize("notebook", notebooks_with_slides(), ids=lambda path: path.stem)
+# A notebook with no `slide` tag has a deck too, of its Predicts, tasks and takeaways.
+NOTEBOOKS = sorted([*ROOT.glob("notebooks/*.ipynb"), *ROOT.glob("extras/*.ipynb")])
 # Goes through a deck with the keyboard's "next", and says what is on the screen at each step.
 WALK = """() => {
-  const steps = [];
+  const steps = [], shown = new Set(), range = document.createRange();
+  const isVisible = part => part.checkVisibility({visibilityProperty: true});
+  const isWithin = (box, frame) => box.left >= frame.left - 1 && box.right <= frame.right + 1
+    && box.top >= frame.top - 2 && box.bottom <= frame.bottom + 2;
+  const overlap = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+    && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+  const frameOf = element => {
+    const part = element.closest(".paged > :not(.title)");
+    if (!part) return {left: 0, top: 0, right: 1280, bottom: 700};
+    const {left, top, right, bottom} = part.getBoundingClientRect();
+    const clipped = parseFloat(part.style.clipPath.split(" ")[2] ?? 0);
+    return {left, top, right: Math.min(right, 1280), bottom: Math.min(bottom - clipped, 700)};
+  };
   for (;;) {
-    const slide = Reveal.getCurrentSlide(), spilt = [], range = document.createRange();
-    const isOutside = box => box.left < 0 || box.top < 0 || box.right > 1280 || box.bottom > 700;
-    for (const part of slide.querySelectorAll(":scope > :not(aside)")) {
-      range.selectNodeContents(part);
-      if ([...range.getClientRects()].some(isOutside)) spilt.push(part.textContent);
+    const slide = Reveal.getCurrentSlide(), unseen = [], sizes = [];
+    const nodes = document.createTreeWalker(slide, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_ELEMENT);
+    for (let id = 0; nodes.nextNode(); id++) {
+      const node = nodes.currentNode, element = node.parentElement;
+      if (!(node.data?.trim() || node.tagName == "IMG") || !isVisible(element)) continue;
+      range.selectNode(node);
+      [...range.getClientRects()].forEach((box, line) => {
+        const name = [Reveal.getIndices().h, id, line].join();
+        if (isWithin(box, frameOf(element))) shown.add(name);
+        if (!shown.has(name)) unseen.push(node.data ?? node.alt);
+      });
+      const pixels = parseFloat(getComputedStyle(element).fontSize) * element.currentCSSZoom;
+      if (node.data) sizes.push(pixels);
     }
-    const seen = selector => [...slide.querySelectorAll(selector)].filter(
-      part => part.checkVisibility({visibilityProperty: true})).length;
+    const seen = selector => [...slide.querySelectorAll(selector)].filter(isVisible);
+    const parts = seen(":scope > :not(aside, .turn)").map(part => part.getBoundingClientRect());
     steps.push({
-      slide: Reveal.getIndices().h, kind: slide.dataset.kind, text: slide.innerText, spilt,
-      results: seen(".result"), answers: seen(".answer"),
-      size: +slide.style.getPropertyValue("--size"),
+      slide: Reveal.getIndices().h, kind: slide.dataset.kind, text: slide.innerText, unseen,
+      results: seen(".result").length, answers: seen(".answer").length,
+      smallest: Math.min(...sizes),
+      scales: seen("img").map(
+        one => Math.min(one.width / one.naturalWidth, one.height / one.naturalHeight)),
+      overlaps: parts.some((a, at) => parts.slice(0, at).some(b => overlap(a, b))),
       notes: slide.querySelector("aside.notes").textContent.trim(),
     });
     if (Reveal.isLastSlide() && !Reveal.availableFragments().next) return steps;
     Reveal.next();
   }
 }"""
+AXIS_LABEL = 10 / 72 * 130  # pixels in a plot's file: 10 points at 130 dots an inch
 
 
 @pytest.fixture(scope="module")
 def decks(tmp_path_factory):
     folder = tmp_path_factory.mktemp("a folder #1")
-    assert main(["slides", "--out", str(folder)]) == 0
+    assert main(["slides", *map(str, NOTEBOOKS), "--out", str(folder)]) == 0
     return folder
 
 
@@ -82,20 +109,30 @@ def tagged(cells, tag):
     return [cell for cell in cells if tag in tags(cell) and "slide-skip" not in tags(cell)]
 
 
-@each_deck
+def assert_can_be_read(steps):
+    """Each line and picture has been on the screen, whole, by the end of its slide."""
+    for step in steps:
+        assert round(step["smallest"], 1) >= 16, step["text"]
+        assert all(AXIS_LABEL * scale >= 14 for scale in step["scales"]), step["text"]
+        assert not step["overlaps"], step["text"]
+    for last in {step["slide"]: step for step in steps}.values():
+        assert not last["unseen"], last["text"]
+
+
+@pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_deck_fits_the_screen_and_gives_nothing_away(notebook, decks, open_deck):
     steps = open_deck(decks / f"{notebook.stem}.html").evaluate(WALK)
     cells = read_cells(notebook)
+    assert_can_be_read(steps)
     for step in steps:
-        assert not step["spilt"], step["text"]
-        assert step["size"] >= 16, step["text"]
         assert step["notes"], step["text"]
         assert not re.search(r"Run this cell|\*\*[A-Za-z]|`|\]\(\S*ipynb", without_code(step))
 
     predictions = {step["slide"] for step in steps if step["kind"] == "predict"}
-    assert len(predictions) == len(tagged(cells, "predict")) > 0
+    assert len(predictions) == len(tagged(cells, "predict"))
     for slide in predictions:
         seen = [(step["results"] > 0, step["answers"]) for step in steps if step["slide"] == slide]
+        seen = [state for state, _ in groupby(seen)]  # a long result takes several clicks
         assert seen in ([(False, 0), (True, 0), (True, 1)], [(False, 0), (False, 1)])
 
     for cell in tagged(cells, "your-turn"):
@@ -215,6 +252,35 @@ def test_a_teachers_own_notebook_needs_only_tags(tmp_path, open_deck):
         "What is printed? <b>text</b> {{ 1 }} Plain text.",
     ]
     assert "Said aloud." in steps[2]["notes"]
+
+
+def test_what_is_too_long_for_a_slide_comes_in_parts_and_in_the_same_type(tmp_path, open_deck):
+    notebook = own_notebook(
+        tmp_path,
+        code("1", "".join(f"line {n}\n" for n in range(100)), "slide"),
+        code(
+            "\n".join(["total = " + " + ".join(["number"] * 40)] * 20), "1", "slide", "slide-code"
+        ),
+        prose("**Predict.** What is printed?", "predict"),
+        code("1", "a long result " * 900),
+        prose("A long answer. " * 200, "answer"),
+    )
+    assert main(["slides", notebook, "--out", str(tmp_path)]) == 0
+    page = open_deck(tmp_path / "a.html")
+    assert_can_be_read(page.evaluate(WALK))
+    page.evaluate("Reveal.slide(1, 0, -1)")
+    first = page.get_by_text("line 0").first.bounding_box()
+    page.keyboard.press("Space")
+    assert page.get_by_text("line 0").first.bounding_box()["y"] < first["y"] - 400
+    page.keyboard.press("ArrowLeft")
+    assert page.get_by_text("line 0").first.bounding_box() == first
+
+
+def test_with_no_lesson_named_the_decks_are_those_with_slide_tags(tmp_path, monkeypatch):
+    written = []
+    monkeypatch.setattr("tokenlab_teacher.slides.write_deck", lambda path, _: written.append(path))
+    assert main(["slides", "--out", str(tmp_path)]) == 0
+    assert notebook_named("3") in written and notebook_named("7") not in written
 
 
 @pytest.mark.parametrize(
