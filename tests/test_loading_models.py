@@ -9,15 +9,19 @@ from pathlib import Path
 
 import pytest
 from loopback import Hub, serving
+from tiktoken.model import MODEL_PREFIX_TO_ENCODING, MODEL_TO_ENCODING, encoding_name_for_model
 
 import tokenlab
+from tokenlab.api.loading import NAMES
 from tokenlab.data.cache import fetch, fetch_file
 
 SAVED = Path(__file__).parent / "saved"
 ON_THE_HUB = {
     "json/tokenizer.json": SAVED / "bpe.json",
     "spm/spiece.model": SAVED / "library.model",
+    "tuned/tokenizer.json": SAVED / "bpe.json",
 }
+SETTINGS = {"tuned/added_tokens.json": b'{"<tool>": 300}'}
 PROGRAM = """
 import sys, tokenlab
 for name in sys.argv[1:]:
@@ -36,13 +40,16 @@ class SmallHub(Hub):
         model, file = parts[2], parts[-1]
         self.asked.append(file)
         path = ON_THE_HUB.get(f"{model}/{file}")
-        content = path.read_bytes() if path else b""
+        content = path.read_bytes() if path else SETTINGS.get(f"{model}/{file}", b"")
         refusals = {"gated": (403, "GatedRepo"), "absent": (404, "RepoNotFound")}
-        status, code = (200, "") if path else refusals.get(model, (404, "EntryNotFound"))
+        refusals["spm"] = (404, "")  # as a mirror of the hub answers
+        status, code = (200, "") if content else refusals.get(model, (404, "EntryNotFound"))
         return status, code, content
 
 
 def test_a_hub_id_loads_and_one_that_is_unknown_gated_or_out_of_reach_says_which(tmp_path):
+    pytest.importorskip("transformers", reason="needs the models extra")
+
     def said(*models):
         settings = {"HF_ENDPOINT": address, "HF_HOME": str(tmp_path), "NO_PROXY": "127.0.0.1"}
         own = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
@@ -52,7 +59,9 @@ def test_a_hub_id_loads_and_one_that_is_unknown_gated_or_out_of_reach_says_which
         return done.stdout.splitlines()
 
     with serving(SmallHub) as address:
-        as_json, as_model, gated, absent, weights = said("json", "spm", "gated", "absent", "bare")
+        models = ["json", "spm", "gated", "absent", "bare", "tuned"]
+        as_json, as_model, gated, absent, weights, tuned = said(*models)
+    assert tuned == "<maker/tuned: 301 tokens>"
     assert as_json == "<maker/json: 300 tokens>" and as_model.startswith("<maker/spm: ")
     assert "is gated" in gated and "unknown to the" in absent and "has no tokenizer.json" in weights
     assert SmallHub.asked and not [file for file in SmallHub.asked if file.endswith(".py")]
@@ -62,15 +71,36 @@ def test_a_hub_id_loads_and_one_that_is_unknown_gated_or_out_of_reach_says_which
 
 @pytest.mark.parametrize(
     ("model", "name"),
-    [("gpt-4o-mini", "o200k_base"), ("gpt-4", "cl100k_base"), ("davinci", "gpt2")],
+    [
+        ("gpt-4o-mini", "o200k_base"),
+        ("gpt-4", "cl100k_base"),
+        ("gpt-4-1106-preview", "cl100k_base"),
+        ("davinci", "gpt2"),
+        ("ft:gpt-4.1-mini-2025-04-14:acme::x1", "o200k_base"),
+    ],
 )
 def test_a_models_name(model, name):
     assert tokenlab.load(model) is tokenlab.load(name)
 
 
 @pytest.mark.parametrize(
+    "form", ["ft:{}:acme::x1", "ft:{}:a:gpt-4:x1:ckpt-step-9", "{}:ft-acme-2023-01-02", "{}.ft-0e2"]
+)
+def test_a_fine_tuned_model_has_the_vocabulary_of_its_base(form):
+    dated = [f"{prefix.rstrip('-')}-2025-04-14" for prefix in MODEL_PREFIX_TO_ENCODING]
+    for base in [*MODEL_TO_ENCODING, *(name for name in dated if not name.startswith("ft:"))]:
+        if (name := encoding_name_for_model(base).replace("r50k_base", "gpt2")) in NAMES:
+            assert tokenlab.load(form.format(base)) is tokenlab.load(name)
+
+
+@pytest.mark.parametrize(
     ("typed", "message"),
     [
+        ("ft:gpt-4.9:acme::x1", "neither a file nor"),
+        ("gpt-4-1-mini", "neither a file nor"),
+        ("gpt-4-o", "Did you mean 'gpt-4o'"),
+        ("gpt-4o-mine.json", "neither a file nor"),
+        ("gpt-5-mine/tokenizer.json", "neither a file nor"),
         ("gpt4o", "Did you mean 'gpt-4o'"),
         ("Llama-3", "Did you mean 'llama3'"),
         ("cl100k", "Did you mean 'cl100k_base'"),
@@ -87,6 +117,7 @@ def test_a_near_miss(typed, message):
 
 @pytest.mark.parametrize("name", ["smollm2", "t5-small"])
 def test_a_models_folder(name):
+    pytest.importorskip("transformers", reason="needs the models extra")
     loaded = tokenlab.load(fetch(name))
     assert loaded.name == name
     assert loaded.encode("To be, or not") == tokenlab.load(name).encode("To be, or not")

@@ -12,12 +12,21 @@ from typing import Any
 
 from tokenlab.api.base import Tokenizer
 from tokenlab.api.bpe import BPE
-from tokenlab.api.model_files import TOKENIZER_FILES, WHICH_FILE, tokenizer_in, what_it_is
+from tokenlab.api.model_files import (
+    PLAIN_VOCABULARY_FILES,
+    SETTINGS_FILES,
+    TOKENIZER_FILES,
+    WHICH_FILE,
+    tokenizer_files_in,
+    tokenizer_in,
+    what_it_is,
+)
+from tokenlab.api.model_folder import as_transformers_reads, settings_in
 from tokenlab.api.sentencepiece_bpe import SentencePieceBPE
 from tokenlab.api.unigram import Unigram
 from tokenlab.api.wordpiece import WordPiece
 from tokenlab.data.cache import fetch_file
-from tokenlab.data.hub import download_first
+from tokenlab.data.hub import download_tokenizer
 from tokenlab.data.site import IN_BROWSER
 from tokenlab.data.sources import SOURCES
 from tokenlab.data.vocabularies import VOCABULARIES
@@ -28,6 +37,9 @@ _OWN_CLASSES = (BPE, SentencePieceBPE, WordPiece, Unigram)
 _IN_BROWSER: dict[str, type[WordPiece | Unigram]] = {"WordPiece": WordPiece, "Unigram": Unigram}
 _LIMIT_BYTES = 100_000_000
 _HUB_ID = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}(?<!\.json)(?<!\.model)(?<!\.txt)", re.ASCII)
+# tiktoken goes by how a name starts, so it would take these for GPT-4 or GPT-4o: a path that does
+# not exist, and "gpt-4-1-mini" or "gpt-4-o".
+_NOT_A_MODEL = re.compile(r"[/\\]|\.(json|model|txt|tiktoken)$|^gpt-4-[\do]\b")
 
 
 def load(source: str | Path | Tokenizer) -> Tokenizer:
@@ -45,23 +57,42 @@ def load(source: str | Path | Tokenizer) -> Tokenizer:
     # pathlib would raise an error of its own on a text that was passed in place of a name.
     path = Path(os.path.expanduser(source))
     if source and os.path.isdir(path):
-        return _from_file(tokenizer_in(path), Path(os.path.abspath(path)).name)
+        return _from_folder(path, Path(os.path.abspath(path)).name)
     if os.path.isfile(path):
         return _from_file(path, path.name)
     if isinstance(source, Path):
         raise ValueError(f"{source} does not exist.")
     if _HUB_ID.fullmatch(source) and not path.parent.is_dir():
-        return _from_file(download_first(source, TOKENIZER_FILES), source)
+        folder = download_tokenizer(source, SETTINGS_FILES, TOKENIZER_FILES, PLAIN_VOCABULARY_FILES)
+        return _from_folder(folder, source)
     return _published(_vocabulary_of_model(source))
 
 
-def _vocabulary_of_model(model: str) -> str:
-    from tiktoken.model import MODEL_TO_ENCODING, encoding_name_for_model
+def _base_model(model: str) -> str:
+    """Fine-tuning keeps the vocabulary, but tiktoken reads every "ft:gpt-4.1" as "ft:gpt-4".
+
+    OpenAI writes ft:BASE:owner:suffix:id, and earlier wrote BASE:ft-owner. Azure has BASE.ft-id.
+    """
+    if model.startswith("ft:"):
+        return model.split(":")[1]
+    return re.split(r"[:.]ft-", model)[0]
+
+
+def _encoding_of(base: str) -> str | None:
+    from tiktoken.model import encoding_name_for_model
 
     try:
-        name = encoding_name_for_model(model)
+        return None if _NOT_A_MODEL.search(base) else encoding_name_for_model(base)
     except KeyError:
-        close = difflib.get_close_matches(model[:200].lower(), [*NAMES, *MODEL_TO_ENCODING], n=2)
+        return None
+
+
+def _vocabulary_of_model(model: str) -> str:
+    from tiktoken.model import MODEL_TO_ENCODING
+
+    base = _base_model(model)
+    if (name := _encoding_of(base)) is None:
+        close = difflib.get_close_matches(base[:200].lower(), [*NAMES, *MODEL_TO_ENCODING], n=2)
         guess = f"Did you mean {' or '.join(map(repr, close))}? " if close else ""
         if model.lower().startswith("claude"):
             guess = "Its tokenizer is not published: count with its maker's API. "
@@ -70,11 +101,25 @@ def _vocabulary_of_model(model: str) -> str:
         raise ValueError(
             f"{model[:200]!r} is neither a file nor a tokenizer's name. {guess}The names are: "
             f"{', '.join(NAMES)}. An OpenAI model or a hub id, as in owner/model, works too."
-        ) from None
+        )
     name = {"r50k_base": "gpt2"}.get(name, name)  # the same ranks, under a later name
     if name not in NAMES:
         raise ValueError(f"{model} uses {name}, which the course does not have. tiktoken does.")
     return name
+
+
+def _from_folder(folder: Path, name: str) -> Tokenizer:
+    if not settings_in(folder):
+        return _from_file(tokenizer_in(folder), name)
+    try:
+        content = as_transformers_reads(folder, name)
+    except ValueError:
+        for path in tokenizer_files_in(folder)[:1]:
+            _from_file(path, name)  # if the file itself is damaged, its message is the better one
+        raise
+    from tokenlab.api.tokenizers_library import TokenizersLibrary
+
+    return TokenizersLibrary(json.loads(content), name)
 
 
 def _from_file(path: Path, name: str) -> Tokenizer:

@@ -6,11 +6,16 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 TOKENIZER_FILES = ("tokenizer.json", "tokenizer.model", "spiece.model", "sentencepiece.bpe.model")
-WHICH_FILE = "Of a model's files, name tokenizer.json, or else the one that ends in .model."
-_CONVERT = (
-    "If it has neither, give its id on the hub, or have `transformers` write a tokenizer.json: "
-    'AutoTokenizer.from_pretrained(FOLDER).save_pretrained("converted").'
+PLAIN_VOCABULARY_FILES = ("vocab.txt", "vocab.json", "merges.txt")  # of no use without settings
+# These add tokens, change the text first, or name a class that has rules of its own.
+SETTINGS_FILES = (
+    "tokenizer_config.json",
+    "added_tokens.json",
+    "special_tokens_map.json",
+    "config.json",
 )
+WHICH_FILE = "Of a model's files, name tokenizer.json, or else the one that ends in .model."
+_CONVERT = "If it has neither, give its id on the hub, or its folder with tokenizer_config.json."
 _BY_BEGINNING = {
     rb"version https://git-lfs": "only a Git LFS pointer to the real file. Run `git lfs pull`.",
     rb"(IQ== 0\r?\nIg==|AA== 0\r?\nAQ==) 1": "a list of tiktoken ranks, which lacks the pattern "
@@ -29,13 +34,17 @@ _BY_NAME = {
 }
 
 
-def tokenizer_in(folder: Path) -> Path:
+def tokenizer_files_in(folder: Path) -> list[Path]:
+    """The file that has a usual name, or else every .model."""
     found = [folder / name for name in TOKENIZER_FILES if (folder / name).is_file()]
-    others = sorted(folder.glob("*.model"))
-    if not found and len(others) != 1:
-        cause = "several .model files" if others else "no tokenizer.json or .model file"
+    return found[:1] or sorted(folder.glob("*.model"))
+
+
+def tokenizer_in(folder: Path) -> Path:
+    if len(files := tokenizer_files_in(folder)) != 1:
+        cause = "several .model files" if files else "no tokenizer.json or .model file"
         raise ValueError(f"{folder} is a folder with {cause}. {WHICH_FILE} {_CONVERT}")
-    return (found or others)[0]
+    return files[0]
 
 
 def what_it_is(name: str, content: bytes) -> str:

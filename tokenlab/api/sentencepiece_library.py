@@ -8,6 +8,7 @@ import sentencepiece
 from sentencepiece import sentencepiece_model_pb2
 
 from tokenlab.api.base import Tokenizer
+from tokenlab.api.partial_characters import REPLACEMENT, hide_byte_piece, restore_bytes
 from tokenlab.data.cache import fetch_file
 from tokenlab.data.files import write_whole
 from tokenlab.data.vocabularies import VOCABULARIES
@@ -93,11 +94,17 @@ class SentencePieceLibrary(Tokenizer):
     def _decode(self, ids: list[int]) -> bytes:
         """The library would leave out control tokens such as <s>. Other tokenizers keep them."""
         return b"".join(
-            b"".join(map(self.token_bytes, run))
-            if are_control
-            else self._library.decode(list(run)).encode()
+            b"".join(map(self.token_bytes, run)) if are_control else self._decode_run(list(run))
             for are_control, run in groupby(ids, self._control_ids.__contains__)
         )
+
+    def _decode_run(self, ids: list[int]) -> bytes:
+        library = self._library
+        if REPLACEMENT not in (text := library.decode(ids)):
+            return text.encode()
+        pieces = zip(library.id_to_piece(ids), library.is_byte(ids), strict=True)
+        hidden = [hide_byte_piece(piece) if is_byte else piece for piece, is_byte in pieces]
+        return restore_bytes(library.decode_pieces(hidden))
 
     def _to_json(self) -> dict[str, Any]:
         raise ValueError(f"{self.name} has no tokenizer.json. Its `save` writes a .model file.")

@@ -7,9 +7,10 @@ from uuid import uuid4
 
 import tokenizers
 
-from tokenlab.algorithms.byte_alphabet import BYTE_OF, unspell
+from tokenlab.algorithms.byte_alphabet import BYTE_OF, spell, unspell
 from tokenlab.api.arguments import check_text
 from tokenlab.api.base import Tokenizer
+from tokenlab.api.partial_characters import REPLACEMENT, hide_byte_piece, hide_bytes, restore_bytes
 from tokenlab.api.tokenizer_json import Json
 
 
@@ -28,7 +29,11 @@ class TokenizersLibrary(Tokenizer):
         model = document["model"]
         unknown = model.get("unk_token")
         self.unknown_id = library.token_to_id(unknown) if unknown else model.get("unk_id")
-        self._spells_bytes = '"ByteLevel"' in json.dumps(document.get("decoder"))
+        self._steps = _decoder_steps(document.get("decoder"))
+        self._spells_bytes = "ByteLevel" in self._steps
+        # CLIP's words end in </w>, and its decoder leaves that for `transformers` to replace.
+        is_left = set(self._steps) <= {"ByteLevel", "ByteFallback", "Fuse"}
+        self._word_end: str = (model.get("end_of_word_suffix") or "") if is_left else ""
 
     def encode(
         self,
@@ -62,12 +67,43 @@ class TokenizersLibrary(Tokenizer):
         return unspell(token) if spelled else token.encode()
 
     def _decode(self, ids: list[int]) -> bytes:
-        if self._spells_bytes:  # the library would replace the bytes of a partial character
-            return b"".join(map(self.token_bytes, ids))
-        return self._library.decode(ids, skip_special_tokens=False).encode()
+        if self._spells_bytes:
+            return self._decode_spelled(self._with_spaces(ids))
+        decoder = self._library.decoder
+        tokens = [token.decode() for token in self._with_spaces(ids)]
+        if decoder is None:  # the library puts a space between all tokens
+            return ("" if self._word_end else " ").join(tokens).encode()
+        if REPLACEMENT in (text := decoder.decode(tokens)) and "ByteFallback" in self._steps:
+            return restore_bytes(decoder.decode(list(map(hide_byte_piece, tokens))))
+        return text.encode()
+
+    def _decode_spelled(self, tokens: list[bytes]) -> bytes:
+        if self._steps == ["ByteLevel"]:  # which only joins them
+            return b"".join(tokens)
+        decode = self._library.decoder.decode
+        if REPLACEMENT in (text := decode(list(map(spell, tokens)))):
+            return restore_bytes(decode([spell(hide_bytes(token)) for token in tokens]))
+        return text.encode()
+
+    def _with_spaces(self, ids: list[int]) -> list[bytes]:
+        """The tokens, with a space for each mark of a word's end except the last."""
+        token_of = {token_id: self.token_bytes(token_id) for token_id in set(ids)}
+        tokens = [token_of[token_id] for token_id in ids]
+        if not (end := self._word_end.encode()) or not tokens:
+            return tokens
+        spaced = [t.removesuffix(end) + b" " if t.endswith(end) else t for t in tokens[:-1]]
+        return [*spaced, tokens[-1].removesuffix(end)]
 
     def _to_json(self) -> Json:
         return self._document
+
+
+def _decoder_steps(decoder: Json | None) -> list[str]:
+    if decoder is None:
+        return []
+    if "decoders" in decoder:
+        return [step for part in decoder["decoders"] for step in _decoder_steps(part)]
+    return [decoder.get("type", "")]
 
 
 @lru_cache(maxsize=16)

@@ -1,7 +1,8 @@
 """Files from the Hugging Face hub. Only data is downloaded, and no code is run."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 _SECONDS = 4  # of silence, after which the hub counts as out of reach
@@ -24,25 +25,45 @@ def download(repository: str, file: str, revision: str, folder: Path) -> Path:
         raise OSError(f"out of reach, so check the network. {_first_line(error)}") from None
 
 
-def download_first(repository: str, files: Sequence[str]) -> Path:
-    """The first of `files` that the repository has. The hub's own cache keeps it."""
+def download_tokenizer(
+    repository: str, settings: Sequence[str], whole: Sequence[str], parts: Sequence[str]
+) -> Path:
+    """A folder in the hub's own cache, with those of these files that the repository has.
+
+    It gets every file of `settings`, and the first of `whole` or else every one of `parts`.
+    """
+    from huggingface_hub import errors
+
+    try:
+        # The settings come first, so that a broken download leaves no vocabulary without them.
+        list(_download_each(repository, settings))
+        first = list(islice(_download_each(repository, whole), 1))
+        found = first or list(_download_each(repository, parts))
+    except errors.GatedRepoError:
+        raise ValueError(f"{repository} {_GATED}") from None
+    except errors.RepositoryNotFoundError:
+        raise ValueError(
+            f"{repository} is no file here, and is unknown to the Hugging Face hub. Check its "
+            "spelling. If it is private, run `hf auth login`."
+        ) from None
+    except Exception as error:  # the hub's errors, and those of its HTTP library
+        return _downloaded_before(repository, [*whole, *parts], error).parent
+    if not found:
+        raise ValueError(f"{repository} has no {' or '.join(whole)} on the Hugging Face hub.")
+    return found[0].parent
+
+
+def _download_each(repository: str, files: Sequence[str]) -> Iterator[Path]:
     from huggingface_hub import errors
 
     for file in files:
         try:
-            return _download(repository, file)
-        except errors.RemoteEntryNotFoundError:
-            continue
-        except errors.GatedRepoError:
-            raise ValueError(f"{repository} {_GATED}") from None
+            yield _download(repository, file)
         except errors.RepositoryNotFoundError:
-            raise ValueError(
-                f"{repository} is no file here, and is unknown to the Hugging Face hub. Check its "
-                "spelling. If it is private, run `hf auth login`."
-            ) from None
-        except Exception as error:  # the hub's errors, and those of its HTTP library
-            return _downloaded_before(repository, files, error)
-    raise ValueError(f"{repository} is on the Hugging Face hub, but has no {' or '.join(files)}.")
+            raise
+        except errors.HfHubHTTPError as error:
+            if error.response.status_code != 404:  # a mirror does not say what is missing
+                raise
 
 
 def _download(repo: str, file: str, revision: str = "main", folder: Path | None = None) -> Path:
