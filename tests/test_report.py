@@ -110,10 +110,75 @@ def test_a_tokenizer_that_drops_text_with_no_unknown_token_is_not_ranked(tmp_pat
     assert result.text.startswith(f"gpt2 needs {gpt2.tokens} tokens.")
 
 
-def test_a_change_of_case_accents_or_spacing_is_no_loss():
-    result = report(text="Café,  DO not … ﬁt ▁", only=["mistral-v1", "qwen"])
-    uncased = report(text="Café,  DO not …", only="bert-base-uncased")
-    assert "not ranked" not in result.text + uncased.text and "changes the text" in uncased.text
+@pytest.mark.parametrize(
+    ("text", "lossy", "has_figures"),
+    [
+        ("ok" + "\x04" * 40, "smollm2", False),
+        ("ok" + "\x1d" * 40, "smollm2", False),
+        ("ok" + "\u200d\ue000" * 9, "bert-base-cased", False),
+        ("कुल कुल कुल", "bert-base-uncased", False),
+        ("Trí tuệ nhân tạo", "bert-base-uncased", True),
+        ("BREVITY IS THE SOUL OF WIT", "bert-base-uncased", True),
+        ("if x" + "\n        return" * 9, "t5-small", True),
+        ("loss" + "▁" * 16, "mistral-v1", True),
+    ],
+    ids=["control", "separator", "invisible", "vowels", "accents", "case", "indents", "bars"],
+)
+def test_a_tokenizer_that_saves_tokens_by_losing_text_never_wins(text, lossy, has_figures):
+    result = report(text=text, only=[lossy, "gpt2"])
+    (first, gpt2), (_, card) = result.cards.items()
+    assert first == "gpt2" and card.tokens < gpt2.tokens and not card.unknown_tokens
+    assert result.data["answer"] == f"gpt2 needs {gpt2.tokens} tokens."
+    assert [row["ranked"] for row in result.data["tokenizers"]] == [True, False]
+    assert f"{lossy} is not ranked" in result.text
+    assert (card.bytes_per_token is not None) == has_figures
+    priced = report(text=text, only="gpt2", prices={lossy: 1, "gpt2": 1000})
+    assert priced.data["answer"].startswith("gpt2 costs")
+    assert "none is ranked" in report(text=text, only=lossy, prices={lossy: 1}).data["answer"]
+
+
+def test_a_character_that_is_dropped_only_in_some_places_is_a_loss(tmp_path):
+    theirs = tokenizers.Tokenizer.from_file(str(fetch_file("smollm2")))
+    theirs.normalizer = tokenizers.normalizers.Replace(tokenizers.Regex("!+"), "!")
+    theirs.save(str(tmp_path / "calm.json"))
+    assert "such as '!' do not" in report(text="No!!!!", only=tmp_path / "calm.json").text
+
+
+def test_another_unicode_form_or_a_space_in_front_is_no_loss(tmp_path):
+    theirs = tokenizers.Tokenizer.from_file(str(fetch_file("smollm2")))
+    theirs.pre_tokenizer = tokenizers.pre_tokenizers.ByteLevel(add_prefix_space=True)
+    theirs.save(str(tmp_path / "spaced.json"))
+    rows = report(text="Cafe\u0301", only=["qwen", tmp_path / "spaced.json"]).data["tokenizers"]
+    assert [(row["round_trip"], row["ranked"]) for row in rows] == [(False, True)] * 2
+
+
+@pytest.mark.parametrize(
+    ("prices", "answer"),
+    [
+        (
+            {"gpt-4o": 12_000, "gpt-4": 1000},
+            "gpt-4 is the cheapest at your prices: 0.003000, which is 91.7% less than gpt-4o.",
+        ),
+        (
+            {"gpt-4": 0.02, "gpt-4o": 0, "gpt2": 0},
+            "gpt-4o and gpt2 are the cheapest at your prices: 0.000000, which is 100.0% less "
+            "than gpt-4.",
+        ),
+        ({"gpt-4o": 2e6, "gpt-4": 2e6}, "gpt-4o and gpt-4 each cost 6.00 at your prices."),
+        ({"gpt-4o": 0.02}, "gpt-4o costs 0.0000000600 at your prices."),
+    ],
+)
+def test_with_prices_the_answer_is_the_cheapest(prices, answer):
+    result = report(text="one two three", only="gpt2", prices=prices)
+    assert {card.tokens for card in result.cards.values()} == {3}
+    assert result.text.splitlines()[0] == answer
+
+
+def test_the_cheapest_need_not_have_the_fewest_tokens(file, run):
+    printed = run(file, "--only", "gpt-4o", "--price", "gpt-4o=2.40", "--price", "gpt2=0.20")[1]
+    lines = printed.splitlines()
+    assert lines[0].startswith("gpt2 is the cheapest") and lines[4].startswith("o200k_base")
+    assert lines[lines.index("At your prices, in your currency:") + 2].startswith("gpt2")
 
 
 @pytest.mark.parametrize("is_declared", [True, False])

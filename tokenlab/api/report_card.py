@@ -1,7 +1,8 @@
 """The measurements of a report card: one tokenizer, on a user's texts and on fixed samples."""
 
+import re
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
@@ -15,6 +16,8 @@ _NUMBER = "1234567"
 # Some vocabularies hold these as ordinary tokens, although their models read them as control.
 _CHAT_MARKERS = ["<|endoftext|>", "<|im_start|>", "<|eot_id|>", "<start_of_turn>", "[INST]"]
 _CHAT_MARKERS += ["<tool_call>", "<think>"]
+# SentencePiece reads ▁ as a space. The marks of Hindi or Thai are vowels, and not accents.
+_SPACE_OR_ACCENT = re.compile(r"[\t-\r \x85\u2028\u2029▁\u0300-\u036f]")
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class Tally:
         self.tokenizer = tokenizer
         self.tokens = self.unknown_tokens = self.specials_spelled = 0
         self.round_trip = True
+        self.changes_text = False  # in more than its Unicode form, or a space put in front
         self.dropped: set[str] = set()  # characters that went in and did not come back
         self._used: set[int] = set()
         self._specials: dict[str, list[str]] = {}  # by how they start: there can be thousands
@@ -58,6 +62,11 @@ class Tally:
     @property
     def loses_text(self) -> bool:
         return bool(self.unknown_tokens or self.dropped)
+
+    @property
+    def is_ranked(self) -> bool:
+        """Dropping case, accents or indentation saves tokens, so such a total is no fair rival."""
+        return bool(self.tokens) and not self.loses_text and not self.changes_text
 
     def add(self, texts: list[str]) -> list[int]:
         """Count these too, and return the tokens of each."""
@@ -70,8 +79,7 @@ class Tally:
         if decode(every_id) != "".join(texts).encode():  # if all came back, so did each
             for text, ids in zip(texts, encoded, strict=True):
                 if (decoded := decode(ids)) != text.encode():
-                    self.round_trip = False
-                    self.dropped |= _dropped(text, decoded.decode(errors="replace"))
+                    self._compare(text, decoded.decode(errors="replace"))
         joined = "\0".join(texts)
         starts = [start for start in self._specials if start[0] in joined and start in joined]
         self.specials_spelled += sum(
@@ -80,6 +88,13 @@ class Tally:
         counts = list(map(len, encoded))
         self.tokens += sum(counts)
         return counts
+
+    def _compare(self, text: str, decoded: str) -> None:
+        self.round_trip = False
+        composed = unicodedata.normalize("NFC", text)
+        if unicodedata.normalize("NFC", decoded) not in (composed, " " + composed):
+            self.changes_text = True
+            self.dropped |= _dropped(text, decoded)
 
     def bytes_per_token(self, size: int) -> float | None:
         return size / self.tokens if self.tokens and not self.loses_text else None
@@ -107,14 +122,14 @@ class Tally:
 
 
 def _dropped(text: str, decoded: str) -> set[str]:
-    """A change of case, accents or spacing is not a loss. SentencePiece reads ▁ as a space."""
-    kept = _letters_and_signs({*decoded, "▁"})
-    return {c for c in set(text) - set(decoded) if not _letters_and_signs(c) <= kept}
+    """The characters that come back less often, apart from case, accents and spacing."""
+    missing = Counter(_plain(text)) - Counter(_plain(decoded))
+    lost = {c for c in missing if not _SPACE_OR_ACCENT.match(c)}
+    return {c for c in set(text) if not lost.isdisjoint(_plain(c))} if lost else set()
 
 
-def _letters_and_signs(characters: Iterable[str]) -> set[str]:
-    plain = unicodedata.normalize("NFKD", "".join(characters)).casefold()
-    return {c for c in plain if unicodedata.category(c)[0] in "LNPS"}
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
 
 
 @cache

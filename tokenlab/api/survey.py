@@ -39,8 +39,11 @@ class Survey:
             self._candidates = _costliest([*self._candidates, *parts], _CANDIDATES, _CANDIDATES)
 
     def ranking(self) -> list[str]:
-        """Fewest tokens first, and those that lose text last."""
-        order = {n: (t.loses_text or not t.tokens, t.tokens) for n, t in self.tallies.items()}
+        """Fewest tokens first. Then come those that change the text, and those that lose it."""
+        order = {
+            name: (not tally.is_ranked, tally.loses_text or not tally.tokens, tally.tokens)
+            for name, tally in self.tallies.items()
+        }
         return sorted(order, key=order.__getitem__)
 
     def costliest(self) -> list[tuple[int, Record]]:

@@ -13,7 +13,9 @@ def add_commands(commands: Commands) -> None:
     card = commands.add_parser("report", help="count and compare the tokens of your own text")
     texts = "a text file, a folder, or - for standard input"
     card.add_argument("files", nargs="+", metavar="FILE", help=texts)
-    card.add_argument("--field", metavar="NAME", help="count this in each record of JSONL or CSV")
+    card.add_argument("--field", metavar="NAME", help="count this in each record of JSON or CSV")
+    marks = "whether quotation marks in a table enclose cells, or are text"
+    card.add_argument("--quoting", choices=["csv", "none"], help=marks)
     several: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "TOKENIZER"}
     card.add_argument("--add", **several, help="more: names, models, hub ids, files or folders")
     card.add_argument("--only", **several, help="in place of the production tokenizers")
@@ -47,7 +49,8 @@ def _report(arguments: argparse.Namespace) -> int:
         if is_read or path.is_dir():
             raise ValueError(f"{output} is a folder, or a file in this command. Name a new file.")
         in_use.append(path)
-    options = {name: getattr(arguments, name) for name in ("encoding", "field", "window")}
+    names = ("encoding", "field", "window", "quoting")
+    options = {name: getattr(arguments, name) for name in names}
     result = report(arguments.files, add, only=only, prices=prices, **options)
     say(json.dumps(result.data, indent=1) if arguments.json else result.text)
     if arguments.html:

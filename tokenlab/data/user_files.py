@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from io import BufferedReader
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -14,6 +15,12 @@ from tokenlab.data.user_text import NotText, lines_of, whole_text
 
 STANDARD_INPUT = "-"
 _FIELD = "To count one field of each record, use --field NAME (in Python, field=...)."
+_RAW = (
+    "counted as it is saved, with its field names, quotation marks and escapes such as \\u00e9, "
+    f"which a model would not see. {_FIELD}"
+)
+_RECORDS = re.compile(rb'(\xef\xbb\xbf)?\s*(\[|\{\s*".*\}\s*\n)\s*\{\s*"')  # an array, or JSONL
+_MOST_REMARKS = 10
 
 
 class Record(NamedTuple):
@@ -25,11 +32,14 @@ class Record(NamedTuple):
 class UserFiles:
     """Read once, from start to end. A whole file is one record, unless a `field` is named."""
 
-    def __init__(self, given: Sequence[str | Path], encoding: str, field: str | None) -> None:
-        self._encoding, self._field = encoding, field
+    def __init__(
+        self, given: Sequence[str | Path], encoding: str, field: str | None, quoting: str | None
+    ) -> None:
+        self._encoding, self._field, self._quoting = encoding, field, quoting
         self._found: set[Path] = set()  # in a folder, where one that is not text is no error
         self._skipped: list[str] = []
-        self._raw: list[str] = []
+        self._beside_records: list[str] = []
+        self._files_by_remark: dict[str, list[str]] = {}
         self._empty = 0
         self._paths: dict[Path, Path] = {}
         for one in given:
@@ -53,17 +63,24 @@ class UserFiles:
                             bar.update(start + file.tell() - bar.n)
 
     def remarks(self) -> Iterator[str]:
-        if self._raw:
+        for remark, names in islice(self._files_by_remark.items(), _MOST_REMARKS):
+            yield f"{_some(names)}: {remark}"
+        if (more := len(self._files_by_remark) - _MOST_REMARKS) > 0:
+            yield f"Remarks on single files that are not shown: {more:,}."
+        if unread := [name for name in self._beside_records if not self._is_read(name)]:
             yield (
-                f"{_some(self._raw)}: counted as it is saved, with its field names, quotation "
-                f"marks and escapes such as \\u00e9, which a model would not see. {_FIELD}"
+                "Left out, as a .json beside JSONL or CSV often holds settings: "
+                f"{_some(unread)}. To count such a file, name it."
             )
         if self._skipped:
-            kind = "JSONL or CSV" if self._field else f"{self._encoding} text"
+            kind = "JSON, JSONL, CSV or TSV" if self._field else f"{self._encoding} text"
             yield f"Left out, as not {kind}: {_some(self._skipped)}."
         if self._empty:
             units = "records" if self._field else "files"
             yield f"Left out, as empty: {self._empty:,} of the {units}."
+
+    def _is_read(self, name: str) -> bool:
+        return Path(name).resolve() in self._paths
 
     def _files_of(self, given: str | Path) -> list[Path]:
         path = Path(given).expanduser()
@@ -75,18 +92,31 @@ class UserFiles:
         for folder, folders, names in os.walk(path):
             folders[:] = sorted(name for name in folders if not name.startswith("."))
             files += (Path(folder, name) for name in sorted(names) if not name.startswith("."))
-        wanted = {f for f in files if f.is_file() and (not self._field or _has_records(f))}
+        wanted = {f for f in files if f.is_file() and (not self._field or _suffix(f) in SUFFIXES)}
         self._skipped += [str(file) for file in files if file not in wanted]
+        if self._field and any(map(_has_records, wanted)):
+            self._beside_records += [str(f) for f in files if f in wanted and not _has_records(f)]
+            wanted = set(filter(_has_records, wanted))
         self._found |= wanted
         return [file for file in files if file in wanted]
 
     def _records(self, path: Path, file: BufferedReader) -> Iterator[Record]:
         name = _name(path) if len(self._paths) == 1 or not path.is_file() else str(path)
-        if self._field is not None:
-            for line, text in field_of(lines_of(file, name, self._encoding), name, self._field):
+        remarks: list[str] = []
+        if self._field is None:
+            yield from self._whole(path, file, name, remarks)
+        else:
+            lines = lines_of(file, name, self._encoding)
+            for line, text in field_of(lines, name, self._field, self._quoting, remarks):
                 yield Record(name, line, text)
-            return
-        is_raw = _has_records(path) or re.match(rb'\s*\{\s*".*\}\s*\n\s*\{\s*"', file.peek(4096))
+        for remark in remarks:
+            self._files_by_remark.setdefault(remark, []).append(name)
+
+    def _whole(
+        self, path: Path, file: BufferedReader, name: str, remarks: list[str]
+    ) -> Iterator[Record]:
+        is_named_json = _suffix(path) == ".json" and path not in self._found
+        is_raw = _has_records(path) or is_named_json or _RECORDS.match(file.peek(4096))
         try:
             text = whole_text(file, name, self._encoding, f" {_FIELD}" if is_raw else "")
         except NotText:
@@ -94,13 +124,18 @@ class UserFiles:
                 raise
             self._skipped.append(name)
         else:
-            self._raw += [name] if is_raw else []
+            if is_raw:
+                remarks.append(_RAW)
             yield Record(name, 1, text)
 
 
 def _has_records(path: Path) -> bool:
     """In a folder, a .json is more often settings than records."""
-    return path.suffix.lower() in set(SUFFIXES) - {".json"}
+    return _suffix(path) in set(SUFFIXES) - {".json"}
+
+
+def _suffix(path: Path) -> str:
+    return path.suffix.lower()
 
 
 def _open(path: Path) -> BufferedReader:

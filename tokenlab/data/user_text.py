@@ -1,9 +1,10 @@
 """Reading a text file of the user's, with a clear refusal when it is not one."""
 
 import codecs
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BufferedReader, TextIOWrapper
+from itertools import islice
 from pathlib import Path
 
 LIMIT_BYTES = 10_000_000
@@ -33,26 +34,38 @@ def read_text(path: str | Path, encoding: str = "utf-8") -> str:
 def whole_text(file: BufferedReader, name: str, encoding: str, advice: str = "") -> str:
     with _decoding(file, name, encoding):
         content = file.read(LIMIT_BYTES + 1)
-        if len(content) > LIMIT_BYTES:
+        is_whole = len(content) <= LIMIT_BYTES
+        # Decoding comes first: what is wrong with a large video is that it is not text.
+        text = content.decode(encoding) if is_whole else _start_of(content, encoding)
+        _without_nul(text, name)
+        if not is_whole:
             raise ValueError(
                 f"{name} is over the limit of {LIMIT_BYTES / 1e6:g} MB. "
                 f"Use a sample, or split it.{advice}"
             )
-        return _without_nul(content.decode(encoding), name).removeprefix("\ufeff")
+        return text.removeprefix("\ufeff")
 
 
 def lines_of(file: BufferedReader, name: str, encoding: str) -> Iterator[str]:
-    r"""The lines of a file of any size, each ending in \n however it was saved."""
+    r"""The lines of a file of any size, each ending in \n however it was saved.
+
+    A line over the limit comes in parts, of which the first is over the limit too.
+    """
     with _decoding(file, name, encoding):
         text = TextIOWrapper(file, encoding)
-        for number, line in enumerate(iter(lambda: text.readline(LIMIT_BYTES + 1), ""), 1):
-            if len(line) > LIMIT_BYTES:
-                raise ValueError(
-                    f"{name}, line {number}: over the limit of {LIMIT_BYTES / 1e6:g} MB a record."
-                )
+        while line := text.readline(LIMIT_BYTES + 2):
             # Files that were joined end to end have a byte-order mark in the middle.
             yield _without_nul(line, name).removeprefix("\ufeff")
         text.detach()  # or it would close the caller's file
+
+
+def too_long(name: str, line: int) -> ValueError:
+    return ValueError(f"{name}, line {line}: over the limit of {LIMIT_BYTES / 1e6:g} MB a record.")
+
+
+def listed(names: Iterable[str]) -> str:
+    """Some of the names of a file's fields, for a message."""
+    return ", ".join(repr(name[:40]) for name in islice(filter(None, names), 30)) or "none"
 
 
 @contextmanager
@@ -87,6 +100,11 @@ def _decoding(file: BufferedReader, name: str, encoding: str) -> Iterator[None]:
             f"you know its encoding, use {_OPTION.format('NAME')}: a guess can give wrong counts "
             "with no error."
         ) from None
+
+
+def _start_of(content: bytes, encoding: str) -> str:
+    """The text of bytes that may end in the middle of a character."""
+    return codecs.getincrementaldecoder(encoding)().decode(content)
 
 
 def _without_nul(text: str, name: str) -> str:

@@ -14,6 +14,7 @@ from tokenlab.api.base import Tokenizer
 from tokenlab.api.loading import load
 from tokenlab.api.report_card import Card
 from tokenlab.api.survey import Survey
+from tokenlab.data.table_records import QUOTINGS
 from tokenlab.data.user_files import Record, UserFiles
 from tokenlab.data.user_text import LIMIT_BYTES
 from tokenlab.data.vocabularies import VOCABULARIES
@@ -42,7 +43,7 @@ class Report(View):
     """
 
     source: str
-    cards: dict[str, Card]  # by name: fewest tokens first, and those that lose text last
+    cards: dict[str, Card]  # by name: fewest tokens first, and those that are not ranked last
     data: dict[str, Any] = dataclasses.field(default_factory=dict)
 
     def save_html(self, path: str | Path) -> None:
@@ -76,16 +77,18 @@ def report(
     field: str | None = None,
     prices: Mapping[str, float] | None = None,
     window: int | None = None,
+    quoting: str | None = None,
 ) -> Report:
     """A report card for a `file`, several, a folder or a `text`, under the production tokenizers.
 
     `add` lists more tokenizers, as `load` takes them. `only` replaces the production ones.
-    `field` names what to count in each record of JSONL or CSV. `prices` are for a million tokens,
-    by tokenizer or model. `window` asks for the share of records with more tokens than that.
+    `field` names what to count in each record of JSON, JSONL, CSV or TSV. `prices` are for a
+    million tokens, by tokenizer or model. `window` asks for the share of records with more tokens
+    than that. `quoting` is "csv" if quotation marks enclose cells, or "none" if they are text.
     """
     prices = dict(prices or {})
-    _check_options(prices, window)
-    files = _files(file, text, encoding, field)
+    _check_options(prices, window, quoting)
+    files = _files(file, text, encoding, field, quoting)
     source = parts.printable(files.name) if files else "Your text"
     records = iter(files or [Record(source, 1, text or "")])
     if not (first := next(records, None)):  # before any tokenizer is loaded, which is slow
@@ -101,14 +104,16 @@ def report(
     survey.read(chain([first], records))
     cards = {name: survey.tallies[name].card(survey.bytes) for name in survey.ranking()}
     row_of = {tokenizer: name for name, tokenizer in tokenizers.items()}
-    costs = [_cost(name, prices[name], row_of[one], cards) for name, one in priced.items()]
+    costs = [_cost(name, prices[name], row_of[one], survey) for name, one in priced.items()]
     remarks = chain(files.remarks() if files else [], parts.remarks(survey, encoding))
     data = _data(source, survey, cards, costs, list(map(parts.printable, remarks)))
     view = _view(data, survey, cards, "file" if field is None else "record")
     return Report(view.html, view.text, source, cards, data)
 
 
-def _check_options(prices: dict[str, float], window: int | None) -> None:
+def _check_options(prices: dict[str, float], window: int | None, quoting: str | None) -> None:
+    if quoting not in (None, *QUOTINGS):
+        raise ValueError(f"quoting must be {' or '.join(map(repr, QUOTINGS))}, not {quoting!r}.")
     for name, price in prices.items():
         if not isinstance(price, int | float) or not 0 <= price < math.inf:
             raise ValueError(f"The price of {name} must be a number, 0 or more, not {price!r}.")
@@ -121,13 +126,15 @@ def _files(
     text: str | None,
     encoding: str,
     field: str | None,
+    quoting: str | None,
 ) -> UserFiles | None:
     if (file is None) == (text is None):
         raise ValueError('Give either a file, as in report("notes.txt"), or text=...')
     if file is not None:
         if isinstance(file, str) and ("\n" in file or len(file) > 1_000):
             raise ValueError("That looks like a text, not a file's name. Use report(text=...).")
-        return UserFiles([file] if isinstance(file, str | Path) else list(file), encoding, field)
+        given = [file] if isinstance(file, str | Path) else list(file)
+        return UserFiles(given, encoding, field, quoting)
     if field is not None:
         raise ValueError("A field is read from a JSONL or CSV file, not from text=...")
     check_text(text)  # type: ignore[arg-type]
@@ -157,9 +164,11 @@ def _named(loaded: dict[Choice, Tokenizer]) -> dict[str, Tokenizer]:
     return named
 
 
-def _cost(name: str, price: float, row: str, cards: dict[str, Card]) -> dict[str, Any]:
-    cost = cards[row].tokens * price / 1e6 if cards[row].bytes_per_token else None
-    return {"name": parts.printable(name), "tokenizer": row, "price": price, "cost": cost}
+def _cost(name: str, price: float, row: str, survey: Survey) -> dict[str, Any]:
+    tally = survey.tallies[row]
+    cost = tally.tokens * price / 1e6 if tally.bytes_per_token(survey.bytes) else None
+    figures = {"price": price, "cost": cost, "ranked": tally.is_ranked}
+    return {"name": parts.printable(name), "tokenizer": row, **figures}
 
 
 def _data(
@@ -171,13 +180,16 @@ def _data(
 ) -> dict[str, Any]:
     rows = []
     for name, card in cards.items():
-        is_ranked = card.bytes_per_token is not None
-        share = survey.too_long[name] / survey.records if survey.window and is_ranked else None
+        is_ranked, has_share = (
+            survey.tallies[name].is_ranked,
+            survey.window and card.bytes_per_token,
+        )
+        share = survey.too_long[name] / survey.records if has_share else None
         used_by = survey.tallies[name].tokenizer._used_by
         more = {"tokenizer": name, "ranked": is_ranked, "used_by": used_by, "too_long_share": share}
         rows.append(asdict(card) | more)
     return {
-        "answer": parts.answer(cards),
+        "answer": parts.answer(survey, costs),
         "source": source,
         "records": survey.records,
         "characters": survey.characters,

@@ -1,6 +1,7 @@
 """The sentences and tables of a report."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Mapping
 from dataclasses import astuple
 from typing import Any
 
@@ -15,22 +16,44 @@ _MOST_DRAWN = 40
 GAP = View("<br>", "")
 
 
-def answer(cards: dict[str, Card]) -> str:
-    """Which needs the fewest tokens, and by how much."""
-    ranked = {name: card.tokens for name, card in cards.items() if card.bytes_per_token}
-    if not ranked:
+def answer(survey: Survey, priced: list[dict[str, Any]]) -> str:
+    """Which is the cheapest, or without prices to compare, which needs the fewest tokens."""
+    tallies = {name: survey.tallies[name] for name in survey.ranking()}
+    tokens = {name: tally.tokens for name, tally in tallies.items() if tally.is_ranked}
+    cost_of = {one["name"]: one["cost"] for one in _by_cost(priced) if one["ranked"]}
+    if cost_of:
+        best, savings = _lowest(cost_of, "less")
+        names, cost = " and ".join(best), _money(cost_of[best[0]])
+        if savings:
+            verb = "is" if len(best) == 1 else "are"
+            return f"{names} {verb} the cheapest at your prices: {cost}, which is {savings}."
+        return f"{names} {'costs' if len(best) == 1 else 'each cost'} {cost} at your prices."
+    if not tokens:
         return "No tokenizer here keeps all of this text, so none is ranked."
-    fewest = min(ranked.values())
-    best = [name for name in ranked if ranked[name] == fewest]
-    others = [name for name in ranked if name not in best]
+    best, savings = _lowest(tokens, "fewer")
     subject = f"{' and '.join(best)} {'needs' if len(best) == 1 else 'each need'}"
-    if not others:
-        return f"{subject} {fewest:,} token{'s' * (fewest > 1)}."
+    fewest = tokens[best[0]]
+    if savings:
+        return f"{subject} the fewest tokens: {fewest:,}, which is {savings}."
+    return f"{subject} {fewest:,} token{'s' * (fewest > 1)}."
+
+
+def _lowest(rising: Mapping[str, float], less: str) -> tuple[list[str], str]:
+    """The names with the lowest figure, and how far it is below the next and the highest."""
+    lowest = min(rising.values())
+    best = [name for name in rising if math.isclose(rising[name], lowest)]
+    others = [name for name in rising if name not in best]
     savings = [
-        f"{_share(1 - fewest / ranked[name])} fewer than {name}"
-        for name in dict.fromkeys([others[0], others[-1]])
+        f"{_share(1 - lowest / rising[name])} {less} than {name}"
+        for name in dict.fromkeys(others[:1] + others[-1:])
     ]
-    return f"{subject} the fewest tokens: {fewest:,}, which is {' and '.join(savings)}."
+    return best, " and ".join(savings)
+
+
+def _by_cost(priced: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return sorted(
+        priced, key=lambda one: (not one["ranked"], one["cost"] is None, one["cost"] or 0)
+    )
 
 
 def totals(cards: dict[str, Card]) -> View:
@@ -68,7 +91,8 @@ def window(cards: dict[str, Card], survey: Survey, unit: str) -> View:
 
 def costs(priced: list[dict[str, Any]]) -> View:
     rows = [
-        [one["name"], one["tokenizer"], f"{one['price']:g}", _money(one["cost"])] for one in priced
+        [one["name"], one["tokenizer"], f"{one['price']:g}", _money(one["cost"])]
+        for one in _by_cost(priced)
     ]
     headers = ["name", "tokenizer", "price per million tokens", "cost"]
     return stack([note("At your prices, in your currency:"), table(headers, rows)])
@@ -124,6 +148,11 @@ def remarks(survey: Survey, encoding: str) -> Iterator[str]:
                 f"{name} is not ranked: characters such as {''.join(sorted(tally.dropped)[:5])!r} "
                 "do not come back from its tokens. It drops them, or its decoder is missing."
             )
+        elif tally.changes_text:
+            yield (
+                f"{name} is not ranked: it changes the text, such as its case, accents or "
+                "spacing, and that can save tokens."
+            )
         elif not tally.round_trip:
             yield f"{name} changes the text: decoding its tokens does not give the same back."
     if spelled := [name for name, tally in tallies.items() if tally.specials_spelled]:
@@ -154,4 +183,8 @@ def _share(share: float) -> str:
 
 
 def _money(cost: float | None) -> str:
-    return "-" if cost is None else f"{cost:,.{2 if cost >= 1 else 6}f}"
+    if cost is None:
+        return "-"
+    if 0 < cost < 0.0001:  # six decimals would hide the difference between two such costs
+        return f"{cost:.{2 - math.floor(math.log10(cost))}f}"
+    return f"{cost:,.{2 if cost >= 1 else 6}f}"
