@@ -344,6 +344,13 @@ def test_the_sites_downloads_make_no_student_called_exercises(grade, wrapper):
     assert totals() == names
 
 
+def test_a_folder_of_exercises_is_no_student_called_exercises(grade):
+    grade({f"exercises/{THIRD}": passing(4), "bo/x.ipynb": passing(1)})
+    assert totals() == {"exercises/": 4, "bo": 1}
+    grade({f"exercises/{THIRD}": passing(4)}, source="ana.zip")
+    assert totals() == {"ana": 4}
+
+
 def test_the_sites_downloads_with_a_name_added_are_one_students(grade):
     project = (ROOT / "exercises/projects/my_bpe.py").read_bytes()
     files = {f"ana_exercises_{THIRD}": passing(4), "exercises_projects_my_bpe ana.py": project}

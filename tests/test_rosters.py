@@ -51,6 +51,7 @@ SAVED = {
     "Excel's Unicode text": lambda rows: as_csv(rows, "\t").encode("utf-16"),
     "in Germany": lambda rows: as_csv(changed(rows, with_commas), ";").encode(),
     "old Mac line ends": lambda rows: as_csv(rows).replace("\n", "\r").encode(),
+    "curly quotes": lambda rows: as_csv(rows).replace("'", "’").encode(),
     "sep=": lambda rows: ("sep=;\n" + as_csv(rows, ";")).encode(),
     "a title": lambda rows: as_csv([["Week 3", *[""] * 9], [], *rows]).encode(),
     "empty rows and columns": lambda rows: as_csv([r + ["", ""] for r in [*rows, []]]).encode(),

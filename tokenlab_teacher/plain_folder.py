@@ -90,9 +90,8 @@ class PlainFolder:
         senders = {}
         for person, theirs in alike.items():
             is_clear = person and not _may_be_several_people(theirs)
-            for top, files in theirs.items():
-                is_folder = any(top in parts[:-1] for parts, _ in files) and "." not in top
-                file = f"{top}/" if is_folder else top
+            for top in theirs:
+                file = top if "." in top else f"{top}/"
                 senders[top] = Sender(person if is_clear else file, person=person)
         return senders
 

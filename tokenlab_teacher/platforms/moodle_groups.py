@@ -11,7 +11,7 @@ from collections import Counter
 from tokenlab_teacher.platforms.roster import Match, Roster, Row, only_one
 from tokenlab_teacher.platforms.uploads import Sender
 
-_DROPPED = re.compile(r"""(amp|lt|gt|quot|#0?39);|[&<>"`|':\\/]""")  # Moodle escapes, then cleans
+_DROPPED = re.compile(r"""(amp|lt|gt|quot|#0?39);|[&<>"`|'’:\\/]""")  # Moodle escapes, then cleans
 
 Reading = dict[Sender, list[Row]]
 
