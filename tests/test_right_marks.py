@@ -329,6 +329,11 @@ def test_one_latecomers_pack_is_named_by_its_zip(grade, pack, inner):
     assert totals() == {"Ana Álvarez": 2}
 
 
+def test_a_draft_inside_one_students_pack_is_no_second_student(grade, pack):
+    grade(pack(1, "ana/") | {"ana/exercises/draft.ipynb": passing(2)}, *pack.options)
+    assert totals() == {"ana": 2}
+
+
 def test_a_name_that_only_contains_a_students_name_gets_no_mark(grade):
     platform = Moodle([Enrolled(1, "Ana Silva"), Enrolled(2, "Bo Birch")])
     said = grade(

@@ -61,9 +61,9 @@ class PlainFolder:
         is_alike = _overlap(named.values()) or any("" in works for works in named.values())
         if (len(named) > 1 and is_alike) or (self.is_beside_export and named):
             return shared
-        is_copy = "exercises" in entries or shared[-1:] in (("exercises",), ("projects",))
-        downloaded_twice = any(re.search(r"\(\d+\)", top) for top in entries)
-        if (downloaded_twice or not is_copy) and _may_be_several_people(entries):
+        tops = (parts[:-1] for parts, _ in self.files if parts[-1] in (MANIFEST, "home.md"))
+        is_copy = any(_as_folders(top) == shared[: len(top)] for top in tops)  # of the course
+        if not is_copy and _may_be_several_people(entries):
             return shared
         # Nothing there tells two people apart, so the folder is one student's.
         depth = len(shared)
