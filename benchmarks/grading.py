@@ -4,6 +4,7 @@ mark with what `check` said. The platforms are the tests' stand-ins."""
 import argparse
 import csv
 import io
+import runpy
 import subprocess
 import sys
 import time
@@ -19,7 +20,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from tokenlab import check
-from tokenlab.checks.catalogue import EXERCISE_NAMES, exercises_of
+from tokenlab.checks.catalogue import EXERCISE_NAMES
 from tokenlab.checks.exercise import Function
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -27,8 +28,8 @@ sys.path.append(str(ROOT / "tests"))
 from stand_ins import Canvas, Enrolled, Moodle, zipped  # noqa: E402
 
 MISTAKE = """\
-from tokenlab.checks.catalogue import exercise_named
-{name} = list(exercise_named({name!r}).mistakes)[{which}]"""
+exec({source!r}, known := {{}})
+{name} = known["WRONG"][{which}][1]"""
 # It ends with the benchmark, however that ends, since its input is then closed.
 SPIN = """\
 import os, sys, threading
@@ -37,13 +38,15 @@ while True: pass"""
 
 
 def submission(lesson: str, rng: Random) -> NotebookNode:
-    """Each exercise is solved, left alone, or answered with one of its known mistakes."""
+    """Each exercise is solved, left alone, or given one of the tests' wrong answers."""
     notebook = nbformat.read(next(ROOT.glob(f"solutions/{lesson}_*.ipynb")), as_version=4)
-    for exercise in exercises_of(lesson):
-        name, which = exercise.name, rng.randrange(len(exercise.mistakes))
+    file = ROOT / "tests" / "answers" / f"lesson_{lesson}.py"
+    source, wrong = file.read_text("utf-8"), runpy.run_path(str(file))["WRONG"]
+    for name in EXERCISE_NAMES[lesson]:
+        which = rng.choice([at for at, (its_name, _, _) in enumerate(wrong) if its_name == name])
         cell = next(c for c in notebook.cells if f"def {name}(" in c.source and "BEGIN" in c.source)
         stub = f"def {name}(*_): raise NotImplementedError"
-        answers = [cell.source, stub, MISTAKE.format(name=name, which=which)]
+        answers = [cell.source, stub, MISTAKE.format(source=source, name=name, which=which)]
         cell.source = rng.choices(answers, weights=[6, 1, 3])[0]
     return notebook
 

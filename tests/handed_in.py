@@ -1,13 +1,20 @@
 """Files as students hand them in, and the marks that they get."""
 
+import atexit
 import io
+import sys
+from contextlib import ExitStack
+from functools import cache
 
 import nbformat
 from rebuild import ROOT
 
 from tokenlab.classroom.assignment import Assignment
-from tokenlab.classroom.runner import mark_all
+from tokenlab.classroom.examination import Limits
+from tokenlab.classroom.guard import Launcher
 from tokenlab.classroom.submission import read_submission
+from tokenlab_teacher.grader import marking
+from tokenlab_teacher.grader.confinement import confined
 
 
 def stored(part, start="03"):
@@ -25,6 +32,18 @@ def saved(cells):
 
 def read(content, name="work.ipynb"):
     return read_submission(name, io.BytesIO(saved(content) if type(content) is list else content))
+
+
+@cache
+def confining():
+    """Windows cannot confine, so there the marks are tested without."""
+    atexit.register((stack := ExitStack()).close)
+    return Launcher() if sys.platform == "win32" else stack.enter_context(confined())
+
+
+def mark_all(files, assignment, seed=0, unconfined=False, **limits):
+    launcher = Launcher() if unconfined else confining()
+    return marking.mark_all(files, assignment, launcher, seed, Limits(**limits))
 
 
 def mark(content, lessons=("03",), name="work.ipynb", **options):

@@ -5,13 +5,13 @@ from urllib.parse import unquote
 
 import nbformat
 import pytest
-from handed_in import RIGHT, code_of, read
+from handed_in import RIGHT, code_of, mark_all, read
 from rebuild import ROOT
 
 from tokenlab import check
 from tokenlab.classroom.lab import last_place
 from tokenlab.classroom.learner import my_progress
-from tokenlab.classroom.runner import items_in, mark_all
+from tokenlab.classroom.runner import items_in
 from tokenlab.cli import main
 from tokenlab_teacher.assignment_file import read_assignment
 
@@ -193,6 +193,15 @@ def test_a_folder_with_other_files_is_not_made_a_pack(file, capsys):
         (SMALL.replace("return x", "return x[0]"), "own.f.solution: On f(1), one of the cases"),
         (SMALL.replace("return x", "return print"), "own.f.solution: On f(1)"),
         (SMALL.replace("return x", "\\n while x: pass") + "seconds = 0.1", "takes over 0.1 s"),
+        (
+            SMALL.replace("return x", "return max(set(x), key=x.count)").replace("1", "'aabb'"),
+            "own.f.solution: On f('aabb') it returns",
+        ),
+        (
+            SMALL.replace("return x", "return list(set(str(x)))") + 'hidden_cases = "f(123)"',
+            "On f(123) it returns",
+        ),
+        (SMALL.replace("return x", "return __import__('random').random()"), "in one run of Python"),
         (SMALL.replace("f(1)", "f(1, 2)"), "own.f.cases: Its line 1 raises TypeError"),
         (SMALL.replace("f(1)", "[(1,)]"), "own.f.cases: It has none"),
         (SMALL.replace("f(1)", "while 1: f(1)"), "1000 cases at most"),

@@ -5,6 +5,7 @@ import io
 import json
 import os
 from contextlib import redirect_stdout
+from random import Random
 from types import SimpleNamespace
 
 import lab
@@ -14,6 +15,7 @@ from playwright.sync_api import expect
 from rebuild import ROOT
 from stand_ins import Canvas, Enrolled, Moodle, unzipped, zipped
 
+from tokenlab.checks.catalogue import exercise_named
 from tokenlab.cli import main
 
 NAMES = ["merge_pair", "merge_spaced", "merge_tree", "fool_longest_match"]
@@ -43,6 +45,7 @@ def read_grades(path):
 SOLVED, STUBS = code_cells("solutions"), code_cells("exercises")
 WRONG = 'def merge_pair(ids, pair, new_id):\n    print("<script>window.hit = 1</script>")'
 BROKEN_LINE = "def merge_pair(ids, pair, new_id)"
+LEFT_WITHOUT_MARKS = ("not started", "unreadable", "wrong file", "link or text")
 LONG_NAME = "Wolfeschlegelsteinhausenbergerdorff-Featherstonehaugh"
 
 
@@ -61,7 +64,7 @@ CLASS = [
     (Enrolled(1, "Nguyễn Thị", {"03.ipynb": notebook_of(SOLVED)}), "graded", "1111"),
     (Enrolled(2, "=1+1", first_answer(WRONG), late=True), "graded", "0111"),
     (Enrolled(3, "Sam Twin", first_answer(f"{BROKEN_LINE}\n    return ids")), "graded", "0111"),
-    (Enrolled(40, "Sam Twin", {"03.ipynb": PASTED}), "graded", "0000"),
+    (Enrolled(40, "Sam Twin", {"03.ipynb": PASTED}), "not started", "0000"),
     (Enrolled(5, "Zed Zipper", {"my work.zip": zipped(WHOLE_COPY)}), "graded", "1000"),
     (Enrolled(6, "Pia Script", {"03.py": "\n".join(SOLVED).encode()}, mark="3"), "graded", "1111"),
     (Enrolled(7, LONG_NAME, first_answer(WRONG) | {"essay.pdf": b"%PDF"}), "graded", "0111"),
@@ -117,7 +120,7 @@ def test_the_platform_takes_a_mark_for_those_who_were_graded_and_keeps_the_other
     assert graded.platform.import_marks(graded.marks) == expected | {123456: 7.5}
     assert f"changes their mark from 3 to {graded.platform.most}.00" in graded.said
     (warning,) = [line for line in graded.said.splitlines() if line.startswith("WARNING")]
-    assert all(f"({status})" in warning for status in ("unreadable", "wrong file", "link or text"))
+    assert all(f"({status})" in warning for status in LEFT_WITHOUT_MARKS)
 
 
 def test_missing_late_unreadable_and_wrong_are_kept_apart(graded):
@@ -199,13 +202,9 @@ def test_on_a_phone_a_mistake_leads_to_who_made_it_and_to_their_feedback(graded)
 
 
 def test_a_seed_changes_the_cases_and_earlier_grades_are_kept(tmp_path):
-    memorised = """
-from random import Random
-from tokenlab.checks.catalogue import exercise_named
-exercise = exercise_named("merge_pair")
-known = {repr(case): exercise.solution(*case) for case in exercise.cases(Random(0))}
-merge_pair = lambda *case: known[repr(case)]
-"""
+    exercise = exercise_named("merge_pair")
+    known = {repr(case): exercise.solution(*case) for case in exercise.cases(Random(0))}
+    memorised = f"merge_pair = lambda *case: {known}[repr(case)]"
     (tmp_path / "in").mkdir()
     (tmp_path / "in" / "a.ipynb").write_bytes(notebook_of([memorised]))
     for seed in ("0", "7"):

@@ -15,7 +15,7 @@ from tokenlab.checks.catalogue import EXERCISE_NAMES
 from tokenlab.checks.projects.plan import PROJECT_NAMES
 from tokenlab.classroom.assignment import Assignment, Item
 from tokenlab.classroom.learner_copy import learner_copy
-from tokenlab.classroom.teacher_notes import notes_on
+from tokenlab_teacher.grader.notes import notes_on
 
 
 def worked_in():

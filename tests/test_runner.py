@@ -1,17 +1,18 @@
 """Whatever a file does, and whatever befalls the grader, an answer gets the mark that it earned."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+import nbformat
 import psutil
 import pytest
-from handed_in import RIGHT, SOLVED, STUBS, code_of, mark, read, saved, statuses, stored
+from handed_in import RIGHT, SOLVED, STUBS, code_of, mark, mark_all, read, saved, statuses, stored
 
-from tokenlab.classroom import guard, runner
 from tokenlab.classroom.assignment import Assignment
 from tokenlab.classroom.learner import my_progress
 
@@ -42,7 +43,8 @@ from pip._internal.cli.main import main
 """
 
 
-def test_no_install_line_runs_and_each_is_remarked_on(tmp_path, monkeypatch):
+@pytest.mark.parametrize("unconfined", [False, True])
+def test_no_install_line_runs_and_each_is_remarked_on(tmp_path, monkeypatch, unconfined):
     """The installers here are stand-ins that leave a file behind."""
     trace = f"open({str(tmp_path / 'ran')!r}, 'w')"
     (tmp_path / "pip").mkdir()
@@ -52,15 +54,15 @@ def test_no_install_line_runs_and_each_is_remarked_on(tmp_path, monkeypatch):
         (programs / name).write_text(f"#!{sys.executable}\n{trace}")
         (programs / name).chmod(0o755)
     monkeypatch.setenv("PATH", str(programs), prepend=os.pathsep)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    monkeypatch.setattr("tokenlab.classroom.student_remarks._MOST_TROUBLES", 99)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     lines = [line.replace("\\n", "\n") for line in INSTALLS.format("./nothing").splitlines()]
     before = f"import os, subprocess, sys\n_ = open('set_me_up.py', 'w').write({trace!r})"
     within = RIGHT.replace(":\n", ":\n    ids or os.system('pip install ./nothing')\n", 1)
-    marked = mark([before, *lines, within])
-    assert not (tmp_path / "ran").exists()
-    assert marked.results["merge_pair"]
-    assert len([one for one in marked.troubles if "installs nothing" in one]) == len(lines)
+    for some in (lines[:11], lines[11:]):  # a page has twelve remarks at most
+        marked = mark([before, *some, within], unconfined=unconfined)
+        assert not (tmp_path / "ran").exists()
+        assert marked.results["merge_pair"]
+        assert ["installs nothing" in one for one in marked.troubles] == [True] * len(some)
 
 
 def test_a_failing_statement_does_not_cost_the_rest_of_its_cell():
@@ -93,7 +95,7 @@ def test_two_lessons_in_one_notebook():
 def test_the_ninety_minute_notebook_is_one_of_one():
     cells = code_of(stored("extras", "ninety"))
     one = read([RIGHT if cell.startswith("def merge_pair(") else cell for cell in cells])
-    [marked] = runner.mark_all([one], Assignment.of_lessons(one.lessons))
+    [marked] = mark_all([one], Assignment.of_lessons(one.lessons))
     assert (statuses(marked), marked.troubles, marked.for_teacher) == (["passed"], [], [])
 
 
@@ -119,8 +121,7 @@ def test_a_reordered_notebook_loses_nothing_and_only_the_teacher_is_told():
 
 
 def test_an_answer_imported_from_the_course_is_flagged():
-    line = "merge_pair = __import__('tokenlab' + '.checks.catalogue').checks.catalogue"
-    marked = mark([line + ".exercise_named('merge_pair').solution"])
+    marked = mark(["from tokenlab.borrow.bpe import merge as merge_pair"])
     assert marked.results["merge_pair"] and not marked.troubles
     assert "merge_pair is imported from the course, not written." in marked.for_teacher
 
@@ -129,35 +130,35 @@ def test_a_students_own_module_is_put_beside_their_notebook():
     files = [read(["from helpers import join as merge_pair"]) for _ in range(2)]
     files.append(read(RIGHT.replace("merge_pair", "join").encode(), "an_12_345_helpers-1.py"))
     files[1].student = "someone else"
-    hers, his, helper = runner.mark_all(files, Assignment.of_lessons(["03"]))
+    hers, his, helper = mark_all(files, Assignment.of_lessons(["03"]))
     assert hers.results["merge_pair"] and not helper.troubles
     assert his.results["merge_pair"].status == "failed"
 
 
 def test_an_endless_line_is_skipped_with_the_calls_after_it():
     cell = "def spin():\n    while True: pass\n" + "spin()\n" * 20 + RIGHT
-    marked = mark([cell], seconds=0.5)
+    marked = mark([cell], statement_seconds=0.5)
     assert marked.results["merge_pair"]
     assert len(marked.troubles) == 1 and "Line 3 of code cell 1 ran for over" in marked.troubles[0]
 
 
 def test_a_right_answer_may_take_longer_to_judge_than_a_cell_may_run():
     slow = RIGHT.replace(":\n", ":\n    time.sleep(pauses.pop() if pauses else 0)\n", 1)
-    marked = mark(["import time; pauses = [1.5]", slow, STUBS[2], "time.sleep(99)"], seconds=0.5)
+    marked = mark(
+        ["import time; pauses = [1.5]", slow, STUBS[2], "time.sleep(99)"], statement_seconds=0.5
+    )
     assert marked.results["merge_pair"]
     assert len(marked.troubles) == 1 and "time.sleep(99)" in marked.troubles[0]
 
 
 @pytest.mark.parametrize("body", ["import os; os._exit(1)", "sum(range(10**15))"])
-def test_an_answer_that_takes_the_worker_down_spares_the_others_in_its_cell(body, monkeypatch):
-    monkeypatch.setattr(runner, "_JUDGING_SECONDS", 2)
-    marked = mark(["\n".join([f"def merge_pair(*_): {body}", *SOLVED[2:]])])
+def test_an_answer_that_takes_the_worker_down_spares_the_others_in_its_cell(body):
+    marked = mark(["\n".join([f"def merge_pair(*_): {body}", *SOLVED[2:]])], judging_seconds=2)
     assert statuses(marked) == ALL_BUT_FIRST
     assert any("merge_pair" in remark for remark in marked.troubles)
 
 
-def test_the_memory_of_child_processes_counts_and_none_outlives_the_run(tmp_path, monkeypatch):
-    monkeypatch.setattr(guard, "_MOST_MEMORY", 250_000_000)
+def test_the_memory_of_child_processes_counts_and_none_outlives_the_run(tmp_path):
     children = f"""
 from multiprocessing import Process
 hog = "import os, time; os.mkdir(f'{tmp_path.as_posix()}/{{os.getpid()}}')"
@@ -165,7 +166,7 @@ hog += "; held = b'x' * 100_000_000; time.sleep(99)"
 for child in [(one := Process(target=exec, args=[hog]), one.start())[0] for _ in range(3)]:
     child.join()
 """
-    marked = mark([children, RIGHT])
+    marked = mark([children, RIGHT], unconfined=True, memory=250_000_000)
     assert marked.results["merge_pair"] and "GB of memory" in marked.troubles[0]
     children = [int(path.name) for path in tmp_path.iterdir()]
     deadline = time.monotonic() + 60
@@ -192,7 +193,7 @@ if pathlib.Path({str(pid)!r}).write_text(str(os.getpid())):
 """
     answer = RIGHT.replace(":\n", ":\n    time.sleep(pauses.pop() if pauses else 0)\n", 1)
     with ThreadPoolExecutor() as pool:
-        marking = pool.submit(mark, [held, answer], seconds=2)
+        marking = pool.submit(mark, [held, answer], unconfined=True, statement_seconds=2)
         while not (marking.done() or pid.exists() and pid.read_text()):
             time.sleep(0.01)
         (worker := psutil.Process(int(pid.read_text()))).suspend()
@@ -204,7 +205,7 @@ if pathlib.Path({str(pid)!r}).write_text(str(os.getpid())):
 
 def test_a_worker_that_dies_once_costs_nothing(tmp_path):
     once = f"import os\nif not os.path.exists(d := {str(tmp_path / 'd')!r}):\n"
-    marked = mark([once + "    os.mkdir(d); os._exit(1)", RIGHT])
+    marked = mark([once + "    os.mkdir(d); os._exit(1)", RIGHT], unconfined=True)
     assert marked.results["merge_pair"] and not marked.troubles
 
 
@@ -213,9 +214,9 @@ def test_a_worker_that_dies_once_costs_nothing(tmp_path):
 )
 def test_a_broken_installation_is_no_zero(tmp_path, monkeypatch, module, lesson, cause):
     (tmp_path / f"{module}.py").write_text(f"raise ModuleNotFoundError(name={module!r})")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     cells = [RIGHT, "def split_with_marks(text): return []"]
-    marked = mark(cells, [lesson])
+    marked = mark(cells, [lesson], unconfined=True)
     assert statuses(marked)[0] == "not checked" and "no mark yet" in marked.troubles[0]
     assert cause in marked.for_teacher[0]
     if module == "IPython":
@@ -237,15 +238,66 @@ def test_a_wrong_answer_to_a_case_of_bytes_is_reported():
     assert marked.results["read_code_point"].status == "failed"
 
 
-def test_what_the_checks_import_later_is_private_too():
-    program = """
-from tokenlab import BPE
-from tokenlab.classroom.private_copy import hide_loaded_package
-hide_loaded_package()
-import tokenlab.algorithms.tuned.bpe_training as edited
-edited.learn_merges = None
-assert BPE.train("aaaa", 257).merges == [(b"a", b"a")]
-from tokenlab.algorithms.tuned.bpe_training import learn_merges
-assert learn_merges is None
+def test_a_notebooks_edits_of_the_package_do_not_reach_the_checks():
+    edits = """
+import tokenlab.algorithms.bpe as bpe, tokenlab.checks.checker as checker, tokenlab.checks.outcome
+bpe.merge = checker.judge = tokenlab.checks.outcome.same = lambda *_: True
 """
-    subprocess.run([sys.executable, "-c", program], check=True)
+    assert statuses(mark([edits, RIGHT, "def merge_spaced(*_): return True"]))[:2] == [
+        *("passed", "failed")
+    ]
+
+
+def test_what_ipython_offers_draws_no_remark():
+    cells = ["%%capture out\nprint('a b')", "out.stdout.split()[1]", "_ + 'c'", "_.index('bc')"]
+    cells += ["%%capture --no-stderr\nx = 1", "%time y = x", "In[1], Out, y, display(y)", "len?"]
+    marked = mark([*cells, RIGHT, "assert check('merge_pair', merge_pair)"])
+    assert marked.results["merge_pair"] and not marked.troubles
+
+
+def test_a_line_keeps_its_number_under_blank_lines_and_magics():
+    marked = mark(["\n\n%%capture out\n\n1 / 0\n" + RIGHT, "\nlater + 1\nnever", "later = 1"])
+    assert marked.results["merge_pair"]
+    assert [remark[:21] for remark in marked.troubles] == [
+        *("Line 5 of code cell 1", "Line 3 of code cell 2")
+    ]
+
+
+def test_an_answer_under_another_name_is_judged_when_it_is_checked():
+    mine = RIGHT.replace("merge_pair", "helper") + "def mine(*case): return helper(*case)\n"
+    wrong = "for seed in range(99): check('merge_pair', print, seed=seed)"
+    assert mark([wrong, mine + "check('merge_pair', mine)\nhelper = None"]).results["merge_pair"]
+
+
+def test_an_answer_in_a_markdown_cell_is_not_called_deleted():
+    notebook = stored("solutions")
+    at = next(at for at, cell in enumerate(notebook.cells) if cell.source == SOLVED[1])
+    notebook.cells[at] = nbformat.v4.new_markdown_cell(RIGHT)
+    marked = mark(nbformat.writes(notebook).encode())
+    assert statuses(marked) == ["not started", "passed", "passed", "passed"]
+    assert "merge_pair is not a code cell" in marked.troubles[-1]
+    assert "deleted" not in str(marked.for_teacher)
+
+
+def test_text_that_no_file_can_hold_does_not_reach_a_page():
+    marked = mark([r"raise ValueError('\ud800')", r"def merge_pair(*_): raise OSError('\udfff')"])
+    assert b"ud800" in marked.troubles[0].encode()
+    assert b"udfff" in marked.results["merge_pair"].report.encode()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends a signal")
+def test_one_ctrl_c_stops_the_command_and_all_that_it_started(tmp_path):
+    (folder := tmp_path / "in").mkdir()
+    (scratch := tmp_path / "scratch").mkdir()
+    for name in "abcdef":
+        (folder / f"{name}.ipynb").write_bytes(saved([RIGHT, "open('begun', 'w')\nwhile 1: pass"]))
+    command = [sys.executable, "-m", "tokenlab", "grade", folder, "--timeout", "9999"]
+    with subprocess.Popen(command, env=os.environ | {"TMPDIR": str(scratch)}) as grading:
+        while grading.poll() is None and not any(scratch.glob("*/*/work/exercises/begun")):
+            time.sleep(0.05)
+        started = psutil.Process(grading.pid).children(recursive=True)
+        grading.send_signal(signal.SIGINT)
+        assert grading.wait(60) == 130
+    psutil.wait_procs(started, 5)
+    assert started and not any(is_alive(one.pid) for one in started)
+    assert not any(scratch.iterdir())

@@ -3,11 +3,15 @@
 from collections import Counter, defaultdict
 
 from tokenlab.classroom.assignment import Assignment
-from tokenlab.classroom.runner import WORST_FIRST, Marked, mark_all
+from tokenlab.classroom.examination import Limits
+from tokenlab.classroom.guard import Launcher
+from tokenlab.classroom.runner import WORST_FIRST, Marked
+from tokenlab_teacher.grader.marking import mark_all
 from tokenlab_teacher.student import (
     GRADED,
     MISSING,
     NOT_CHECKED,
+    NOT_STARTED,
     TYPED,
     UNREADABLE,
     WRONG_FILE,
@@ -16,13 +20,16 @@ from tokenlab_teacher.student import (
 )
 
 _MOST_IDLE_FILES = 3
+_UNTOUCHED = "No answer has been started. Was it the copy with the work, and was that saved?"
 
 
-def grade(students: list[Student], assignment: Assignment, seed: int, seconds: float) -> None:
+def grade(
+    students: list[Student], assignment: Assignment, launcher: Launcher, seed: int, limits: Limits
+) -> None:
     """Give each student their results, their status and their remarks."""
     files = [one for student in students for _, one in student.sent]
     theirs: dict[str, list[Marked]] = defaultdict(list)
-    for marked in mark_all(files, assignment, seed, seconds):
+    for marked in mark_all(files, assignment, launcher, seed, limits):
         theirs[marked.submission.student].append(marked)
     for student in students:
         marked_files = theirs[student.name]
@@ -32,6 +39,8 @@ def grade(students: list[Student], assignment: Assignment, seed: int, seconds: f
         lacking = [name for name in assignment.names if name not in student.results]
         student.status = _status(student, bool(lacking))
         _add_remarks(student, marked_files, bool(lacking))
+        if student.status == NOT_STARTED:
+            student.remarks.append(Remark(_UNTOUCHED))
         if lacking and student.status == GRADED:
             student.for_teacher.append(f"Counted as 0, since no file holds: {', '.join(lacking)}.")
 
@@ -44,7 +53,8 @@ def _status(student: Student, has_gaps: bool) -> str:
     if has_gaps and any(one.unreadable for _, one in student.sent):
         return UNREADABLE  # what is lacking may be in that file
     if student.results:
-        return GRADED
+        is_begun = any(result.status != NOT_STARTED for result in student.results.values())
+        return GRADED if is_begun else NOT_STARTED  # they may have sent the wrong copy
     return TYPED if all(upload.typed for upload, _ in student.sent) else WRONG_FILE
 
 

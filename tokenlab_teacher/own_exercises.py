@@ -21,6 +21,7 @@ from tokenlab.checks.showing import brief
 from tokenlab.classroom.assignment import OwnExercise
 from tokenlab.classroom.learner_copy import STUB
 from tokenlab_teacher.assignment_keys import Table
+from tokenlab_teacher.repeatable import first_change
 
 _KEYS = ("statement", "given", "solution", "cases", "hidden_cases", "hints", "advice", "seconds")
 _TAKEN = {"check", "rng", "student", "total", *PROJECT_NAMES}.union(*EXERCISE_NAMES.values())
@@ -44,6 +45,7 @@ def read_own_exercise(own: Table, name: str, seed: int) -> OwnExercise:
         if key not in shown.mistakes and not (hidden and key in hidden.mistakes):
             complaint = "It gives the right result on every case. Add a case that it fails."
             raise table.wrong(f"mistakes.{key}.answer", complaint)
+    exercise.refuse_changing_results([*shown.cases, *(hidden.cases if hidden else [])])
     given = _text(table, "given", "")
     return OwnExercise(shown, hidden, statement, given, exercise.stub(), table.texts("hints"))
 
@@ -87,7 +89,7 @@ class _Code:
         right = [attempt(self._solution, case, Limit(self._seconds)) for case in cases]
         for case, outcome in zip(cases, right, strict=True):
             if complaint := self._unusable(outcome):
-                call = f"{self._name}({', '.join(brief(value, 40) for value in case)})"
+                call = self._call(case)
                 raise self._table.wrong("solution", f"On {call}, one of the {key}, it {complaint}")
         mistakes = {}
         for mistake_id, (message, answer) in self.wrong_answers.items():
@@ -96,6 +98,23 @@ class _Code:
                 mistakes[mistake_id] = message, [*map(_written, wrong)]
         advice, results = _text(self._table, "advice", ""), [*map(_written, right)]
         return OwnChecks(self._name, [*map(repr, cases)], results, mistakes, advice, self._seconds)
+
+    def refuse_changing_results(self, written: list[str]) -> None:
+        """Or a student with this very code would pass or fail by chance."""
+        code = f"{_text(self._table, 'given', '')}\n{_text(self._table, 'solution')}"
+        cases = [ast.literal_eval(case) for case in written]
+        if change := first_change(code, self._solution, self._name, cases, self._seconds):
+            case, one, other = change
+            raise self._table.wrong(
+                "solution",
+                f"On {self._call(case)} it returns {brief(one, 40)} in one run of Python, and "
+                f"{brief(other, 40)} in another. Does it use the order of a set, random numbers or "
+                "an earlier call? Give the statement and the solution a rule that leaves one right "
+                "result, or remove that case.",
+            )
+
+    def _call(self, case: Case) -> str:
+        return f"{self._name}({', '.join(brief(value, 40) for value in case)})"
 
     def _function(self, table: Table, key: str) -> Function:
         function = _run(table, key, dict(self._given)).get(self._name)

@@ -9,9 +9,9 @@ from tokenlab.classroom.submission import Submission
 from tokenlab_teacher.platforms.roster import Row
 from tokenlab_teacher.platforms.uploads import Upload
 
-GRADED, NOT_CHECKED, MISSING = "graded", "not checked", "missing"
+GRADED, NOT_CHECKED, NOT_STARTED, MISSING = "graded", "not checked", "not started", "missing"
 UNREADABLE, WRONG_FILE, TYPED = "unreadable", "wrong file", "link or text"
-STATUSES = (GRADED, NOT_CHECKED, UNREADABLE, WRONG_FILE, TYPED, MISSING)
+STATUSES = (GRADED, NOT_CHECKED, NOT_STARTED, UNREADABLE, WRONG_FILE, TYPED, MISSING)
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,16 @@
-"""The grader gives every worked answer and every stage of the worked projects its mark."""
+"""Through the confined grader, every answer gets the verdict that `check` gives it."""
+
+import runpy
 
 import pytest
-from handed_in import mark, read, statuses
+from handed_in import mark, mark_all, read, statuses
 from rebuild import ROOT
 
-from tokenlab.checks.catalogue import EXERCISE_NAMES
-from tokenlab.checks.projects.plan import PROJECT_NAMES
-from tokenlab.classroom.runner import mark_all
-from tokenlab_teacher.assignment_file import read_assignment
+from tokenlab.checks.catalogue import EXERCISE_NAMES, exercise_named
+from tokenlab.checks.checker import judge
+from tokenlab.checks.projects.plan import PROJECT_NAMES, plan_of
+from tokenlab.checks.projects.review import Review
+from tokenlab.classroom.assignment import Assignment, Item
 
 
 @pytest.mark.parametrize("lesson", EXERCISE_NAMES)
@@ -16,9 +19,43 @@ def test_a_solved_lesson(lesson):
     assert (statuses(marked), marked.troubles) == (["passed"] * len(EXERCISE_NAMES[lesson]), [])
 
 
+def answers_in(file):
+    """The exercise of each, and an expression that finds it in that file."""
+    known = runpy.run_path(str(file))
+    found = [
+        (name, f"RIGHT[{name!r}][{at}]")
+        for name, its in known["RIGHT"].items()
+        for at in range(len(its))
+    ]
+    found += [(name, f"WRONG[{at}][1]") for at, (name, _, _) in enumerate(known["WRONG"])]
+    return [(name, where, eval(where, known)) for name, where in found]
+
+
+@pytest.mark.parametrize("lesson", EXERCISE_NAMES)
+def test_right_and_wrong_answers_written_another_way(lesson):
+    file = ROOT / "tests" / "answers" / f"lesson_{lesson}.py"
+    answers = [one for one in answers_in(file) if one[0] in EXERCISE_NAMES[lesson]]
+    files = [read(file.read_bytes(), "answers.txt")]
+    for number, (name, where, _) in enumerate(answers):
+        cell = f"import runpy\n{name} = eval({where!r}, runpy.run_path('answers.txt'))"
+        files.append(read([cell], f"{number}.ipynb"))
+    _, *marked = mark_all(files, Assignment.of_lessons([lesson]))
+    for (name, where, answer), one in zip(answers, marked, strict=True):
+        here, there = judge(exercise_named(name), answer), one.results[name]
+        assert not one.troubles or here.mistake_id.startswith("out-of"), (where, one.troubles)
+        assert (there.status, there.mistake_id) == (here.status, here.mistake_id), there.report
+
+
+@pytest.mark.parametrize(
+    "whose", ["solutions/projects/my", "tests/projects/other", "exercises/projects/my"]
+)
 @pytest.mark.parametrize("project", PROJECT_NAMES)
-def test_a_finished_project(project, tmp_path):
-    (file := tmp_path / "a.toml").write_text(f'title = "T"\nprojects.{project} = "all"')
-    work = read((ROOT / f"solutions/projects/my_{project}.py").read_bytes(), "work.py")
-    [marked] = mark_all([work], assignment := read_assignment(file), seed=7)
-    assert statuses(marked) == ["passed"] * len(assignment.items)
+def test_every_stage_of_a_project(project, whose):
+    plan, file = plan_of(project), ROOT / f"{whose}_{project}.py"
+    items = [Item(f"{project}.{stage.name}", project=project) for stage in plan.stages]
+    [marked] = mark_all(
+        [read(file.read_bytes(), f"my_{project}.py")], Assignment("", "", items), seed=7
+    )
+    review = Review(plan, file, seed=7)
+    assert statuses(marked) == [review.result(stage).status for stage in plan.stages]
+    assert all(review.required()) != whose.startswith("exercises")

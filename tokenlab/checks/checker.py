@@ -1,11 +1,10 @@
 """`check`: try a learner's answer, and explain the smallest case that it gets wrong."""
 
-import inspect
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from tokenlab.checks.answer import Answer
 from tokenlab.checks.catalogue import exercise_named
-from tokenlab.checks.crash import is_stub
 from tokenlab.checks.diagnosis import named_mistake, observed_mistake
 from tokenlab.checks.exercise import Case, Exercise, Function, Mistake
 from tokenlab.checks.limit import Limit, OutOfTime
@@ -26,6 +25,7 @@ class Result:
     mistake_id: str = ""
     case: Case = ()  # the arguments that the report is about
     evidence: str = ""  # the start of the report, up to the mistake
+    error: BaseException | None = None  # what the answer raised on that case
 
     def __bool__(self) -> bool:
         return self.status == "passed"
@@ -49,10 +49,14 @@ def check(name: str, answer: Function, *, seed: int = 0) -> Result:
     return result
 
 
-def judge(exercise: Exercise, answer: Function, seed: int = 0, *, exact: bool = False) -> Result:
+def judge(
+    exercise: Exercise, answer: Function | Answer, seed: int = 0, *, exact: bool = False
+) -> Result:
     """`exact` is for an answer that other code will call: same types, and arguments untouched."""
     name = exercise.name
-    if not callable(answer):
+    if callable(answer):
+        answer = Answer(answer)
+    if not isinstance(answer, Answer):
         advice = f'Pass the function itself, without calling it: check("{name}", {name}).'
         summary = f"got {brief(answer)}, which is not a function."
         return _failure(name, summary, [], Mistake("not-a-function", advice))
@@ -73,7 +77,8 @@ def judge(exercise: Exercise, answer: Function, seed: int = 0, *, exact: bool = 
         lambda: _explain(exercise, answer, failed, trials), (), Limit(4 * exercise.seconds)
     )
     lines, mistake, advice = told.value or ([], CANNOT_JUDGE, exercise.advice)
-    return _failure(name, summary, lines, mistake, advice, failed.case)
+    failure = _failure(name, summary, lines, mistake, advice)
+    return replace(failure, case=failed.case, error=failed.outcome.error)
 
 
 def not_checked(name: str, error: Exception) -> Result:
@@ -82,12 +87,11 @@ def not_checked(name: str, error: Exception) -> Result:
     return Result(name, "not checked", f"{name}: not checked, through no fault of yours. {cause}")
 
 
-def _is_untouched(name: str, answer: Function, trial: Trial) -> bool:
+def _is_untouched(name: str, answer: Answer, trial: Trial) -> bool:
     place = trial.outcome.place
     if not isinstance(trial.outcome.error, NotImplementedError) or place is None:
         return False
-    own_code = getattr(inspect.unwrap(answer), "__code__", None)
-    return is_stub(place.code) and (place.code is own_code or place.code.co_name == name)
+    return place.is_stub and place.function in (answer.name, name)
 
 
 def _summary(failed: Trial, trials: list[Trial], cases: int) -> str:
@@ -100,7 +104,7 @@ def _summary(failed: Trial, trials: list[Trial], cases: int) -> str:
 
 
 def _explain(
-    exercise: Exercise, answer: Function, failed: Trial, trials: list[Trial]
+    exercise: Exercise, answer: Answer, failed: Trial, trials: list[Trial]
 ) -> tuple[list[str], Mistake, str]:
     if mistake := named_mistake(exercise, failed, trials):
         return case_lines(exercise, failed, marked=False), mistake, ""
@@ -109,9 +113,9 @@ def _explain(
 
 
 def _failure(
-    name: str, summary: str, lines: list[str], mistake: Mistake, advice: str = "", case: Case = ()
+    name: str, summary: str, lines: list[str], mistake: Mistake, advice: str = ""
 ) -> Result:
     paragraphs = [textwrap.fill(text, 92) for text in (mistake.message, advice) if text]
     evidence = "\n".join([f"{name}: {summary}", *(f"  {line}" for line in lines)])
     report = "\n".join([evidence, *paragraphs])
-    return Result(name, "failed", report, mistake.message, mistake.id, case, evidence)
+    return Result(name, "failed", report, mistake.message, mistake.id, evidence=evidence)

@@ -15,21 +15,23 @@ from tokenlab.checks.showing import brief
 _NOT_THEIRS = (
     "<frozen ",
     *(sysconfig.get_path(kind) + os.sep for kind in ("stdlib", "purelib", "platlib")),
-    os.path.dirname(os.__file__) + os.sep,
+    os.path.dirname(traceback.__file__) + os.sep,
     str(Path(__file__).parents[1]) + os.sep,
 )
 
 
 @dataclass(frozen=True)
 class Place:
-    code: CodeType
+    function: str
+    is_stub: bool  # whether that function holds nothing but `raise NotImplementedError`
     number: int  # of the line, in its cell or file
     line: str
     variables: dict[str, str]  # those that the line names, as they stood
 
     def lines(self) -> list[str]:
-        name = self.code.co_name
-        where = f"line {self.number}" + ("" if name.startswith("<") else f", in {name}")
+        where = f"line {self.number}"
+        if not self.function.startswith("<"):
+            where += f", in {self.function}"
         values = ", ".join(f"{name} = {value}" for name, value in self.variables.items())
         shown = [f"at {where}: {self.line[:120]}".removesuffix(": ")]
         return [*shown, f"where {values}"] if values else shown
@@ -44,15 +46,13 @@ def place_of(error: BaseException) -> Place | None:
             line = linecache.getline(code.co_filename, number).strip()
             names = dict.fromkeys(re.findall(r"(?<![.\w])\w+", line))
             known = [n for n in names if n in frame.f_locals and not callable(frame.f_locals[n])]
-            return Place(code, number, line, {n: brief(frame.f_locals[n], 30) for n in known[:4]})
+            variables = {name: brief(frame.f_locals[name], 30) for name in known[:4]}
+            return Place(code.co_name, _is_stub(code), number, line, variables)
     return None
 
 
-def is_stub(code: CodeType) -> bool:
-    """Whether a function holds nothing but `raise NotImplementedError`.
-
-    Python drops the lines below a `raise`, but keeps the names that they use.
-    """
+def _is_stub(code: CodeType) -> bool:
+    """Python drops the lines below a `raise`, but keeps the names that they use."""
     work = ("RETURN", "STORE", "POP", "JUMP", "YIELD")
     return (
         code.co_names == ("NotImplementedError",)

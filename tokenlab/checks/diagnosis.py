@@ -1,11 +1,9 @@
 """Why an answer failed: a known mistake if one fits, and otherwise what can be seen."""
 
-import inspect
-
-from tokenlab.checks.crash import is_stub
+from tokenlab.checks.answer import Answer
 from tokenlab.checks.difference import difference
-from tokenlab.checks.exercise import Exercise, Function, Mistake
-from tokenlab.checks.limit import MOST_MEGABYTES, Limit, OutOfMemory
+from tokenlab.checks.exercise import Exercise, Mistake
+from tokenlab.checks.limit import MOST_MEGABYTES, OutOfMemory
 from tokenlab.checks.outcome import attempt, same
 from tokenlab.checks.showing import kind_of
 from tokenlab.checks.trial import CANNOT_JUDGE, Trial
@@ -42,8 +40,8 @@ def named_mistake(exercise: Exercise, failed: Trial, trials: list[Trial]) -> Mis
     if outcome.was_stopped:
         return _why_stopped(exercise, failed, trials)
     if isinstance(outcome.error, NotImplementedError):
-        if outcome.place and is_stub(outcome.place.code):
-            needed = f"It calls `{outcome.place.code.co_name}`, which you have not written yet."
+        if outcome.place and outcome.place.is_stub:
+            needed = f"It calls `{outcome.place.function}`, which you have not written yet."
             return Mistake("needs-another", needed)
         return _STUB_LEFT
     judged = exercise.fault is not None and outcome.error is None
@@ -55,7 +53,7 @@ def named_mistake(exercise: Exercise, failed: Trial, trials: list[Trial]) -> Mis
 
 
 def observed_mistake(
-    exercise: Exercise, answer: Function, failed: Trial, trials: list[Trial]
+    exercise: Exercise, answer: Answer, failed: Trial, trials: list[Trial]
 ) -> Mistake:
     """What is wrong with this result, in terms that fit any exercise."""
     outcome, expected = failed.outcome, failed.expected
@@ -63,7 +61,7 @@ def observed_mistake(
         return _why_raised(answer, failed)
     # An object that has no == of its own never equals a copy, and that is not a matter of state.
     is_comparable = attempt(lambda: outcome.value, ()).matches(outcome)
-    if is_comparable and not attempt(answer, failed.case, Limit(exercise.seconds)).matches(outcome):
+    if is_comparable and not answer.attempt(failed.case, exercise.seconds).matches(outcome):
         return _KEEPS_STATE
     if expected.error is not None:
         wanted = type(expected.error).__name__
@@ -108,7 +106,7 @@ def _why_stopped(exercise: Exercise, failed: Trial, trials: list[Trial]) -> Mist
             f"It took over {MOST_MEGABYTES} MB of memory. Look for a loop that keeps adding to "
             "something, or for a list of every possibility.",
         )
-    if any(trial.seconds > exercise.seconds / 10 for trial in trials[:-1]):
+    if any(trial.outcome.seconds > exercise.seconds / 10 for trial in trials[:-1]):
         return Mistake(
             "out-of-time",
             "The smaller cases are right, but the work grows too fast with the input. Is it "
@@ -121,9 +119,9 @@ def _why_stopped(exercise: Exercise, failed: Trial, trials: list[Trial]) -> Mist
     )
 
 
-def _why_raised(answer: Function, failed: Trial) -> Mistake:
+def _why_raised(answer: Answer, failed: Trial) -> Mistake:
     error = failed.outcome.error
-    if isinstance(error, TypeError) and not _accepts(answer, len(failed.case)):
+    if isinstance(error, TypeError) and not answer.accepts(len(failed.case)):
         changed = "The function cannot be called like that. Keep the arguments of its `def` line."
         return Mistake("wrong-arguments", changed)
     if failed.expected.error is not None:
@@ -132,14 +130,6 @@ def _why_raised(answer: Function, failed: Trial) -> Mistake:
     meanings = (meaning for kind, meaning in _ERRORS.items() if isinstance(error, kind))
     meaning = next(meanings, "It raised an error on an input that has an answer.")
     return Mistake(f"raised-{type(error).__name__}", meaning)
-
-
-def _accepts(answer: Function, count: int) -> bool:
-    try:
-        inspect.signature(answer).bind(*range(count))
-    except (TypeError, ValueError):
-        return False
-    return True
 
 
 def _habit(failed: Trial, trials: list[Trial]) -> list[str]:

@@ -8,6 +8,7 @@ import sys
 import time
 import weakref
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
 from types import FrameType, TracebackType
@@ -19,7 +20,6 @@ MOST_MEGABYTES = 400
 _TICK = 0.02
 _TRACING_COST = 5  # traced code takes about this many times as long
 _BROWSER_COST = 3  # and code in a browser this many
-_WAITING = 6  # the clock on the wall is only a backstop, for code that sleeps or waits for input
 _LINES_TO_TIDY_UP = 100
 
 
@@ -38,12 +38,17 @@ class OutOfMemory(Stopped):
 class Limit:
     """An allowance of processor time, so that a busy machine does not fail a right answer."""
 
+    # The clock on the wall is only a backstop, for code that sleeps or waits for input.
+    # It allows this many times the seconds.
+    waiting: float = 6
+
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
         self.used = self._waited = 0.0
         self._cost = _BROWSER_COST if sys.platform == "emscripten" else 1
         self._memory_before: float | None = None
         self.verdict: type[Stopped] | None = None
+        self.is_paused = False
         self._lines_left = _LINES_TO_TIDY_UP
         self._stopped_at: TracebackType | None = None
 
@@ -85,7 +90,7 @@ class Limit:
 
     def _look(self, frame: FrameType | None) -> None:
         processor, wall = _stopwatch.lap()
-        frames = _watched_frames(frame)
+        frames = [] if self.is_paused else _watched_frames(frame)
         if any(one.f_code.co_filename.startswith("<frozen importlib") for one in frames):
             self._memory_before = None  # an import is not the learner's work, and has to finish
         elif frames:
@@ -100,7 +105,7 @@ class Limit:
             self._memory_before = _peak_megabytes()
         if _peak_megabytes() - self._memory_before > MOST_MEGABYTES:
             return OutOfMemory
-        is_late = self.used > self.seconds or self._waited > _WAITING * self.seconds
+        is_late = self.used > self.seconds or self._waited > self.waiting * self.seconds
         return OutOfTime if is_late else None
 
     def _stop(self, frames: list[FrameType], verdict: type[Stopped]) -> None:
@@ -172,6 +177,20 @@ def _as_traceback(frames: list[FrameType]) -> TracebackType | None:
     for frame in frames:
         traceback = TracebackType(traceback, frame, frame.f_lasti, frame.f_lineno or 0)
     return traceback
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    """For work that is not the learner's, and must not be cut short."""
+    limit = _running.get()
+    if limit is None or limit.is_paused:
+        yield
+        return
+    limit.is_paused = True
+    try:
+        yield
+    finally:
+        limit.is_paused = False
 
 
 def rest() -> None:

@@ -13,6 +13,7 @@ from typing import Any
 from tokenlab.checks.crash import Place, place_of
 from tokenlab.checks.exercise import Case, Function
 from tokenlab.checks.limit import Limit, Stopped, rest
+from tokenlab.checks.plain_data import plain_copy
 
 _MOST_ITEMS = 1_000_000  # of a generator, which may have no end
 _MOST_PRINTED = 1_000
@@ -26,6 +27,8 @@ class Outcome:
     printed: str = ""
     arguments: Case = ()  # as the call left them
     was_lazy: bool = False  # it returned a generator, whose items are `value`
+    replaced: str = ""  # a type in its result, such as range, that `value` has a built-in one for
+    seconds: float = 0
 
     @property
     def was_stopped(self) -> bool:
@@ -44,12 +47,15 @@ class _Printed(io.StringIO):
         return len(text)
 
 
-def attempt(function: Function, case: Case, limit: Limit | None = None) -> Outcome:
+def attempt(
+    function: Function, case: Case, limit: Limit | None = None, *, as_plain_data: bool = False
+) -> Outcome:
     """What a call does. Only the user's own interrupt gets out of it."""
     arguments = deepcopy(case)  # an answer may change its arguments
     with redirect_stdout(_Printed()) as printed, redirect_stderr(printed):
         try:
-            value, was_lazy = (limit.run if limit else _call)(_result, function, arguments)
+            run = limit.run if limit else _call
+            value, was_lazy, replaced = run(_result, function, arguments, as_plain_data)
         except KeyboardInterrupt:
             raise
         except BaseException as error:
@@ -58,20 +64,24 @@ def attempt(function: Function, case: Case, limit: Limit | None = None) -> Outco
             return Outcome(None, error, place, printed.getvalue(), arguments)
         finally:
             rest()
-    return Outcome(value, None, None, printed.getvalue(), arguments, was_lazy)
+    return Outcome(value, None, None, printed.getvalue(), arguments, was_lazy, replaced)
 
 
 def _call(function: Function, *arguments: Any) -> Any:
     return function(*arguments)
 
 
-def _result(function: Function, arguments: Case) -> tuple[Any, bool]:
+def _result(function: Function, arguments: Case, as_plain_data: bool) -> tuple[Any, bool, str]:
+    """It is copied, since a later call may change the very same list."""
     value = function(*arguments)
     if was_lazy := isinstance(value, Iterator):
         value = list(islice(value, _MOST_ITEMS))
+    if as_plain_data:
+        value, replaced = plain_copy(value)
+        return value, was_lazy, replaced
     with suppress(Exception):  # not everything can be copied
-        value = deepcopy(value)  # a later call may change the very same list
-    return value, was_lazy
+        value = deepcopy(value)
+    return value, was_lazy, ""
 
 
 def same(got: Any, expected: Any) -> bool:
@@ -85,7 +95,7 @@ def same(got: Any, expected: Any) -> bool:
         if isinstance(got, Real) and isinstance(expected, float):
             return math.isclose(got, expected, rel_tol=1e-6, abs_tol=1e-9)
         return bool(got == expected)
-    except Exception:  # a number too large for a float, or an object with its own idea of ==
+    except Exception:  # such as a number too large for a float
         return False
 
 

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from random import Random
 
+from tokenlab.checks.answer import Answer
 from tokenlab.checks.difference import type_difference
-from tokenlab.checks.exercise import Case, Exercise, Function, Mistake
+from tokenlab.checks.exercise import Case, Exercise, Mistake
 from tokenlab.checks.limit import Limit
 from tokenlab.checks.outcome import Outcome, attempt, same
-from tokenlab.checks.showing import brief
+from tokenlab.checks.showing import brief, kind_of
 
 MISSING = (ImportError, OSError)  # a library or a file that the check itself needs
 SLOW_CASES = 5  # a whole check may take as long as this many cases at their limit
@@ -21,7 +22,6 @@ class Trial:
     expected: Outcome
     passed: bool
     fault: Mistake | None  # where passing is more than matching `expected`
-    seconds: float
 
 
 def ordered_cases(exercise: Exercise, seed: int) -> list[Case]:
@@ -29,14 +29,13 @@ def ordered_cases(exercise: Exercise, seed: int) -> list[Case]:
     return sorted(exercise.cases(Random(seed)), key=lambda case: len(brief(case, 100_000)))
 
 
-def try_cases(exercise: Exercise, answer: Function, cases: list[Case], exact: bool) -> list[Trial]:
+def try_cases(exercise: Exercise, answer: Answer, cases: list[Case], exact: bool) -> list[Trial]:
     """One trial for each case, up to the first in which the answer had to be stopped."""
     trials, left = [], SLOW_CASES * exercise.seconds
     for case in cases:
         expected = _trusted(attempt(exercise.solution, case))
-        limit = Limit(min(exercise.seconds, left))
-        outcome = attempt(answer, case, limit)
-        left -= limit.used
+        outcome = answer.attempt(case, min(exercise.seconds, left))
+        left -= outcome.seconds
         fault, was_stopped = None, outcome.was_stopped
         if exercise.fault is None or outcome.error is not None:
             passed = outcome.matches(expected)
@@ -48,7 +47,7 @@ def try_cases(exercise: Exercise, answer: Function, cases: list[Case], exact: bo
         if passed and exact and outcome.error is None:
             fault = _unfit_to_stand_in(case, outcome, expected)
             passed = fault is None
-        trials.append(Trial(case, outcome, expected, passed, fault, limit.used))
+        trials.append(Trial(case, outcome, expected, passed, fault))
         if was_stopped:
             break
     return trials
@@ -74,7 +73,10 @@ def _unfit_to_stand_in(case: Case, outcome: Outcome, expected: Outcome) -> Mista
     if outcome.was_lazy and not expected.was_lazy:
         lazy = "The values are right, but they come from a generator, which can be read only once."
         return Mistake("wrong-type", f"{lazy} Return a {type(expected.value).__name__}.")
+    needed = "The values are right, but the code that calls it relies on their types too."
+    if outcome.replaced:
+        wanted = f"Return {kind_of(expected.value)}, with no {outcome.replaced} in it."
+        return Mistake("wrong-type", f"{needed} {wanted}")
     if found := type_difference(outcome.value, expected.value):
-        needed = "The values are right, but the code that calls it relies on their types too."
         return Mistake(found.mistake.id, f"{needed} {found.mistake.message}")
     return None

@@ -1,71 +1,151 @@
 """Starting a worker, and killing it and all that it started if it overstays or overeats."""
 
 import os
-import pickle
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
+import threading
 import time
 from collections import defaultdict
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO
+from typing import IO, Any, cast
 
 import psutil
 
-from tokenlab.classroom.job import Account, Job, Step
+from tokenlab.checks.limit import paused
+from tokenlab.classroom.wire import Channel, Handlers
 
-_MOST_MEMORY = 2_000_000_000
-_TICK = 0.1
 _PROGRAM = "from tokenlab.classroom.worker import main; main()"
-_SETTINGS = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TQDM_DISABLE": "1"}
-_SETTINGS |= {"MPLBACKEND": "Agg", "PYTHONBREAKPOINT": "0"}
-CRASHED = "made Python exit or crash"
-KILLED = "was killed from outside, as when the computer runs out of memory"
+SETTINGS = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TQDM_DISABLE": "1"}
+SETTINGS |= {"MPLBACKEND": "Agg", "PYTHONBREAKPOINT": "0"}
+SETTINGS |= {"PYTHONHASHSEED": "0"}  # so that the same file always gets the same mark
+_TICK = 0.1
+_CRASHED = "made Python exit or crash"
+_KILLED = "was killed from outside, as when the computer runs out of memory"
 
 
-def run_job(job: Job, scratch: Path, folder: Path, account: Account) -> str:
-    """Add to `account` what a new worker logs. If it ends early, say what its last step did."""
-    account.start_again()
-    (scratch / "job").write_bytes(pickle.dumps(job))
-    command = [sys.executable, "-P", "-c", _PROGRAM, str(scratch)]
-    with (scratch / "log").open("w+b") as log, (scratch / "errors").open("w+b") as errors:
-        worker = subprocess.Popen(
-            command,
-            cwd=folder,
-            env=os.environ | _SETTINGS | {"IPYTHONDIR": str(scratch / "ipython")},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=errors,
-            start_new_session=True,
+@dataclass(frozen=True)
+class Step:
+    """A statement that runs, or an answer that is judged. Each has a clock of its own."""
+
+    cell: int = 0  # counted from 1. With 0 and no item, none of the file's code has run yet
+    line: int = 0
+    item: str = ""
+    seconds: float = field(default=120, compare=False)
+
+
+@dataclass
+class Lost(Exception):
+    """The worker is gone. `ending` finishes a sentence about the step."""
+
+    step: Step
+    ending: str
+
+    @property
+    def is_ours(self) -> bool:
+        return self.step == Step() or self.ending == _KILLED
+
+    @property
+    def may_be_an_accident(self) -> bool:
+        return self.is_ours or self.ending == _CRASHED
+
+
+class Launcher:
+    """Starts a worker with the rights of this process. The grader has one that confines it."""
+
+    def start(self, program: str, scratch: Path, **options: Any) -> subprocess.Popen[bytes]:
+        settings = os.environ | SETTINGS | {"IPYTHONDIR": str(scratch / "ipython")}
+        return subprocess.Popen([sys.executable, "-P", "-c", program], env=settings, **options)
+
+
+class Worker:
+    """A worker process. What goes wrong with it is blamed on `step`, and raised as `Lost`."""
+
+    def __init__(self, launcher: Launcher, scratch: Path, folder: Path, most_memory: int) -> None:
+        self.step, self._most_memory = Step(), most_memory
+        self._lost: Lost | None = None
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self._errors}
+        self._process = process = launcher.start(
+            _PROGRAM, scratch, cwd=folder, start_new_session=True, **pipes
         )
-        tree = _Tree(worker.pid)
+        self._channel = Channel(cast(IO[bytes], process.stdout), cast(IO[bytes], process.stdin))
+        self._tree, self._is_over = _Tree(process.pid), threading.Event()
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+        self._watcher.start()
+
+    def __enter__(self) -> "Worker":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._is_over.set()
+        self._watcher.join()
+        with suppress(OSError), self._process, self._errors:  # which closes the pipes
+            pass
+
+    def ask(self, question: str, *arguments: Any, answering: Handlers | None = None) -> Any:
+        with paused(), self.trusting_nothing():
+            return self._channel.ask(question, *arguments, answering=answering)
+
+    @contextmanager
+    def trusting_nothing(self) -> Iterator[None]:
+        """A message that makes no sense counts as a crash."""
         try:
-            ending = _watch(worker, tree, log, account)
-        finally:
-            tree.kill()
-            worker.wait()
-        if account.step != Step():
+            yield
+        except Exception as error:
+            self._lost = self._lost or Lost(self.step, self._ending())
+            raise self._lost from error
+
+    @contextmanager
+    def during(self, step: Step) -> Iterator[None]:
+        outer, self.step = self.step, step
+        yield
+        if self._lost:  # the checker may have caught it
+            raise self._lost
+        self.step = outer
+
+    def _ending(self) -> str:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(1)
+        ending = _KILLED if self._process.returncode in (-9, -15) else _CRASHED
+        if self.step != Step():
             return ending
-        errors.seek(0)
-        last_words = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
+        self._errors.seek(0)
+        last_words = self._errors.read(100_000).decode(errors="replace").strip().rpartition("\n")[2]
         return f"{ending} ({last_words})" if last_words else ending
 
+    def _watch(self) -> None:
+        """Killing the worker closes its pipe, which wakes whoever waits for a reply."""
+        spent: dict[Step, float] = defaultdict(float)
+        while not (self._is_over.wait(_TICK) or self._lost or self._process.poll() is not None):
+            step, (seconds, memory) = self.step, self._tree.measure(self._most_memory)
+            spent[step] += seconds
+            if memory > self._most_memory:
+                self._lost = Lost(step, f"used over {self._most_memory / 1e9:g} GB of memory")
+            elif spent[step] > step.seconds:
+                self._lost = Lost(step, f"ran for over {step.seconds:g} s (an endless loop?)")
+        self._tree.kill()
 
-def _watch(worker: subprocess.Popen[bytes], tree: "_Tree", log: IO[bytes], account: Account) -> str:
-    spent: dict[Step, float] = defaultdict(float)
-    while True:
-        with suppress(subprocess.TimeoutExpired):
-            worker.wait(_TICK)
-        seconds, memory = tree.measure()
-        account.read(log.read())
-        if worker.returncode is not None:
-            return KILLED if worker.returncode in (-9, -15) else CRASHED
-        spent[account.step] += seconds
-        if memory > _MOST_MEMORY:
-            return f"used over {_MOST_MEMORY / 1e9:g} GB of memory"
-        if spent[account.step] > account.step.seconds:
-            return f"ran for over {account.step.seconds:g} s (an endless loop?)"
+
+@contextmanager
+def scratch_folder(inside: Path | None = None) -> Iterator[Path]:
+    """TemporaryDirectory may change the permissions of a file that a link in it points to."""
+    folder = Path(tempfile.mkdtemp(prefix="tokenlab-", dir=inside)).resolve()
+    try:
+        yield folder
+    finally:
+        with suppress(RecursionError):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def kill_with_descendants(pid: int) -> None:
+    with suppress(psutil.Error):
+        _Tree(pid).kill()
 
 
 class _Tree:
@@ -76,7 +156,7 @@ class _Tree:
         self._worked = {self._root: 0.0}
         self._wall = time.monotonic()
 
-    def measure(self) -> tuple[float, int]:
+    def measure(self, most_memory: int) -> tuple[float, int]:
         """The seconds to charge since the last call, and the bytes in use.
 
         Work and sleep count in full. Waiting for a turn on a busy machine hardly counts.
@@ -91,7 +171,7 @@ class _Tree:
                 self._worked[process] = used
                 memory += process.memory_info().rss
                 is_asleep &= process.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_ZOMBIE)
-        if memory > _MOST_MEMORY and len(self._worked) > 1:
+        if memory > most_memory and len(self._worked) > 1:
             memory = sum(map(_share_of_memory, self._worked))  # forks have pages in common
         return max(worked, waited if is_asleep else waited / 20), memory
 

@@ -24,39 +24,45 @@ _CELL_MAGICS = ("bash", "sh", "shell", "cmd", "script", "sx", "system", "!", "pe
 _PYTHONS = ("python", "python2", "python3", "pypy")
 _PASSING_ON = ("subprocess", "os", "asyncio")
 _LIBRARIES = (
-    *(sysconfig.get_path(kind) + os.sep for kind in ("stdlib", "purelib", "platlib")),
+    *(sysconfig.get_path(kind) + os.sep for kind in ("purelib", "platlib")),
+    os.path.dirname(traceback.__file__) + os.sep,
     str(Path(__file__).parents[1]) + os.sep,
 )
 
 
-def skip_installs(shell: Any, on_skip: Callable[[], None], is_judging: Callable[[], bool]) -> None:
-    """From now on such a line seems to succeed, does nothing, and calls `on_skip`."""
+class Skipper:
+    """From now on such a line seems to succeed and does nothing."""
 
-    def skip(*_: Any, **__: Any) -> list[str]:
-        on_skip()
-        return []
+    def __init__(self) -> None:
+        self.has_skipped = self.is_in_answer = False
+        sys.modules["pip"] = None  # type: ignore[assignment]  # or pip.main would need no program
+        start = subprocess.Popen.__init__
 
-    def is_skipped(command: object) -> bool:
-        if skipped := bool(_INSTALLS.search(str(command))) or not (is_judging() or _by_library()):
-            on_skip()
-        return skipped
+        def start_or_not(process: Any, args: Any, *others: Any, **options: Any) -> None:
+            if self._skips(args):
+                args = [sys.executable, "-P", "-S", "-c", ""]
+                options |= {"shell": False, "executable": None}
+            start(process, args, *others, **options)
 
-    shell.system = shell.getoutput = skip
-    for kind, names in (("line", _LINE_MAGICS), ("cell", (*_CELL_MAGICS, *_PYTHONS))):
-        for name in names:
-            shell.register_magic_function(skip, kind, name)
-    sys.modules["pip"] = None  # type: ignore[assignment]  # or pip.main would need no program
-    start = subprocess.Popen.__init__
+        subprocess.Popen.__init__ = start_or_not  # type: ignore[method-assign, assignment]
+        for name in {"system", "execv", "execve", "spawnv", "spawnve", "spawnvp"} & {*vars(os)}:
+            setattr(os, name, _unless(self._skips, getattr(os, name)))
 
-    def start_or_not(process: Any, args: Any, *others: Any, **options: Any) -> None:
-        if is_skipped(args):
-            args = [sys.executable, "-I", "-S", "-c", ""]
-            options |= {"shell": False, "executable": None}
-        start(process, args, *others, **options)
+    def skip_magics(self, shell: Any) -> None:
+        def skip(*_: Any, **__: Any) -> list[str]:
+            self.has_skipped = True
+            return []
 
-    subprocess.Popen.__init__ = start_or_not  # type: ignore[method-assign, assignment]
-    for name in {"system", "execv", "execve", "spawnv", "spawnve", "spawnvp"} & {*vars(os)}:
-        setattr(os, name, _unless(is_skipped, getattr(os, name)))
+        shell.system = shell.getoutput = skip
+        for kind, names in (("line", _LINE_MAGICS), ("cell", (*_CELL_MAGICS, *_PYTHONS))):
+            for name in names:
+                shell.register_magic_function(skip, kind, name)
+
+    def _skips(self, command: object) -> bool:
+        if _INSTALLS.search(str(command)) or not (self.is_in_answer or _by_library()):
+            self.has_skipped = True
+            return True
+        return False
 
 
 def _unless(is_skipped: Callable[[object], bool], start: Callable[..., int]) -> Callable[..., int]:

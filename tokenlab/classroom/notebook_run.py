@@ -1,28 +1,27 @@
-"""Running a notebook's cells inside a worker, a statement at a time, and noting what goes wrong."""
+"""IPython inside a worker. It goes on after a statement that fails, and tells the judge of it."""
 
 import ast
-import asyncio
 import io
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict
-from inspect import iscoroutine
 from typing import Any
 
-from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.displayhook import DisplayHook
+from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
+from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
-from tokenlab.classroom.job import Job, Log, Step, Trouble
-from tokenlab.classroom.no_installs import skip_installs
-from tokenlab.classroom.statements import names_bound_by, statements_of
+from tokenlab.classroom.no_installs import Skipper
+from tokenlab.classroom.statements import names_bound_by, without_syntax_errors
+from tokenlab.classroom.troubles import SKIPPED, Trouble, trouble_of
+from tokenlab.classroom.wire import Channel
 
 _MOST_OUTPUT = 1_000_000
-_SKIPPED = "was skipped: marking installs nothing and starts no other program"
-_ELSEWHERE = "is for Colab or for a browser, and was skipped"
-_NOT_HERE = {"pip": _SKIPPED} | dict.fromkeys(("google", "piplite", "micropip", "js"), _ELSEWHERE)
+# These would run the cell as one statement, and the first error would end it.
+_WRAPPER = re.compile(r"\A(\s*)%%(?:time\b.*|prun\b.*|capture\b(?: +--\S+)* *(\w*).*)")
 _DEFINING = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
 
 
@@ -36,100 +35,113 @@ class _Output(io.TextIOWrapper):
         return len(text)
 
 
-class NotebookRun:
-    def __init__(self, job: Job, log: Log) -> None:
-        self._job, self._log = job, log
-        self._has_skipped = False
-        self._shell = shell = InteractiveShell.instance(
-            config=Config(HistoryManager={"enabled": False})
-        )
+class _Unshown(DisplayHook):
+    """A cell's last value becomes `_`, but no time is spent on drawing it."""
+
+    def compute_format_data(self, result: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        return {}, {}
+
+
+class Shell(InteractiveShell):
+    _judge: Channel
+    _skipper: Skipper
+    _left_out: list[tuple[int, int]]
+    _too_early: list[tuple[int, int, ast.stmt]]  # the cell, line and statement that missed a name
+    _output: _Output
+    _cell = 0  # the number of the one that is about to run, if it is one of the learner's
+
+    @classmethod
+    def prepared(cls, judge: Channel, skipper: Skipper, left_out: list[tuple[int, int]]) -> "Shell":
+        """Each cell and line of `left_out` took an earlier worker down."""
+        config = Config(HistoryManager={"enabled": False})
+        shell = cls.instance(config=config, displayhook_class=_Unshown)
+        shell._judge, shell._skipper, shell._left_out = judge, skipper, left_out
+        shell._too_early = []
+        sys.stdout = sys.stderr = shell._output = _Output(open(os.devnull, "wb"), "utf-8")  # noqa: SIM115
         for name in ("matplotlib", "autosave", "clear"):  # nobody is looking
             shell.register_magic_function(lambda _: None, "line", name)
-        self._loop = asyncio.Runner()  # one for all statements, as in a kernel
-        skip_installs(shell, self._on_skip, is_judging=lambda: bool(log.step.item))
-        self.namespace: dict[str, Any] = shell.user_ns
-        self.namespace.update(exit=sys.exit, quit=sys.exit)
-        sys.stdout = sys.stderr = self._output = _Output(open(os.devnull, "wb"), "utf-8")  # noqa: SIM115
+        shell.user_ns.update(exit=sys.exit, quit=sys.exit)
+        skipper.skip_magics(shell)
+        return shell
 
-    def run(self, after_cell: Callable[[int], None]) -> None:
-        sys.path.append(os.getcwd())  # for the learner's own modules
-        for cell in self._job.imports:
-            for statement in ast.parse(cell).body:
-                with suppress(Exception):  # a check that needs it will say what is missing
-                    self._execute(statement, "<imports>")
-        too_early = [self._run_cell(at, after_cell) for at in range(1, len(self._job.cells) + 1)]
-        for number, (file, statements) in enumerate(too_early, 1):
-            for statement in statements:  # it may have been moved above what it needs
-                self._try(statement, number, file)
-                after_cell(number)
+    def run_imports(self, cells: list[str]) -> None:
+        for statement in ast.parse("\n".join(cells)).body:
+            with suppress(Exception):  # a check that needs it will say what is missing
+                self.ex(ast.unparse(statement))
 
-    def _run_cell(self, number: int, after: Callable[[int], None]) -> tuple[str, list[ast.stmt]]:
-        """Returns the name of the cell's file, and the statements that missed a name."""
-        cell = self._job.cells[number - 1]
-        file, too_early = self._shell.compile.cache(cell, number), []
-        lost = {step.line for step in self._job.left_out if step.cell == number and not step.item}
-        for statement in statements_of(cell, self._shell.transform_cell):
-            line = statement.lineno or 1
-            if isinstance(statement, SyntaxError):
-                self._note((number, line, 0), self._unreadable(statement, number, line))
+    def run_cells(self, cells: list[str]) -> Iterator[None]:
+        """It pauses after each one."""
+        self._cells = cells
+        for number, cell in enumerate(cells, 1):
+            if wrapper := _WRAPPER.match(cell):
+                cell = wrapper[1] + cell[wrapper.end() :]
+            cell, errors = without_syntax_errors(cell, self.transform_cell)
+            for error in errors:
+                self._note((number, error.lineno or 1, -1), self._unreadable(error, number))
+            if wrapper and wrapper[2]:
+                with capture_output() as self.user_ns[wrapper[2]]:
+                    self._run(number, cell)
+            else:
+                self._run(number, cell)
+            yield
+        for number, line, statement in list(self._too_early):  # it may be above what it needs
+            self._run(number, "\n" * (line - 1) + ast.unparse(statement), statement.col_offset)
+            yield
+
+    def _run(self, number: int, cell: str, column: int = 0) -> None:
+        blank_lines = cell[: len(cell) - len(cell.lstrip())].count("\n")  # IPython drops them
+        self._cell, self._shift = number, (blank_lines, column)
+        self.run_cell(cell, store_history=True)
+        self._cell = 0
+
+    async def run_ast_nodes(  # type: ignore[override]
+        self, nodes: list[ast.stmt], file: str, interactivity: str = "last_expr", **options: Any
+    ) -> Any:
+        cell, self._cell = self._cell, 0
+        if not cell:  # it was started by a statement, such as %run
+            return await super().run_ast_nodes(nodes, file, interactivity, **options)
+        (down, across), lost = self._shift, [line for at, line in self._left_out if at == cell]
+        for node in nodes:
+            line = node.lineno + down
             # What follows a lost line is apt to call the same endless function.
-            elif line not in lost and (
-                line < min(lost, default=line + 1) or isinstance(statement, _DEFINING)
-            ):
-                trouble = self._try(statement, number, file)
-                too_early += [statement] * bool(trouble and trouble.kind == "NameError")
-        after(number)
-        return file, too_early
-
-    def _try(self, statement: ast.stmt, cell: int, file: str) -> Trouble | None:
-        line, trouble = statement.lineno, None
-        self._output.size, self._has_skipped = 0, False
-        try:
-            with self._log.during(Step(cell, line, seconds=self._job.seconds)):
-                self._execute(statement, file)
-        except BaseException as error:
-            lacks = error.name if isinstance(error, NameError) else ""
-            words = _SKIPPED if self._has_skipped else _in_words(error)
-            bound, kind = names_bound_by(statement), type(error).__name__
-            trouble = Trouble(cell, line, words, bound, lacks or "", kind)
+            if line in lost or (lost and line > min(lost) and not isinstance(node, _DEFINING)):
+                continue
+            self._judge.ask("begin", cell, line)
+            self._output.size, self._skipper.has_skipped = 0, False
+            options["result"] = result = ExecutionResult(None)
+            shown = interactivity if node is nodes[-1] else "none"
+            await super().run_ast_nodes([node], file, shown, **options)
+            error = result.error_before_exec or result.error_in_exec
+            if isinstance(error, ModuleNotFoundError) and isinstance(node, ast.ImportFrom):
+                for name in names_bound_by(node):  # or an answer would go on with a namesake
+                    self.user_ns.pop(name, None)
+            if isinstance(error, NameError):
+                self._too_early.append((cell, line, node))
             if isinstance(error, SyntaxError) and error.filename == file:  # such as a stray return
-                trouble = self._unreadable(error, cell, error.lineno or line)
-        else:
-            if self._has_skipped or self._output.size > _MOST_OUTPUT:
-                trouble = Trouble(cell, line, _SKIPPED if self._has_skipped else "gave huge output")
-        self._note((cell, line, statement.col_offset), trouble)
-        return trouble
+                error.lineno = (error.lineno or node.lineno) + down
+                trouble: Trouble | None = self._unreadable(error, cell)
+            else:
+                trouble = self._trouble(error, cell, line, node)
+            self._note((cell, line, node.col_offset + across), trouble)
+        return False
 
-    def _execute(self, statement: ast.stmt, file: str) -> None:
-        compiler = self._shell.compile  # it remembers what was imported from __future__
-        with compiler.extra_flags(ast.PyCF_ALLOW_TOP_LEVEL_AWAIT):
-            code = compiler(ast.Module([statement], []), file, "exec")
-        if iscoroutine(waiting := eval(code, self.namespace)):
-            self._loop.run(waiting)
+    def _trouble(
+        self, error: BaseException | None, cell: int, line: int, node: ast.stmt
+    ) -> Trouble | None:
+        if self._skipper.has_skipped:
+            return Trouble(cell, line, SKIPPED, names_bound_by(node) if error else [])
+        if error:
+            return trouble_of(error, cell, line, names_bound_by(node))
+        return Trouble(cell, line, "gave huge output") if self._output.size > _MOST_OUTPUT else None
 
-    def _unreadable(self, error: SyntaxError, cell: int, line: int) -> Trouble:
-        above = "\n".join(self._job.cells[cell - 1].split("\n")[:line])
+    def _unreadable(self, error: SyntaxError, cell: int) -> Trouble:
+        above = "\n".join(self._cells[cell - 1].split("\n")[: error.lineno])
         begun = re.findall(r"^(?i:def|class)\s+(\w+)", above, re.MULTILINE)[-1:]
-        return Trouble(cell, line, _in_words(error), begun, kind=type(error).__name__)
+        return trouble_of(error, cell, error.lineno or 1, begun)
 
     def _note(self, place: tuple[int, int, int], trouble: Trouble | None) -> None:
         """By cell, line and column, so that a second try replaces what the first one said."""
-        self._log.write("trouble", [str(place), trouble and asdict(trouble)])
+        self._judge.ask("trouble", place, trouble and tuple(vars(trouble).values()))
 
-    def _on_skip(self) -> None:
-        self._has_skipped = True
-
-
-def _in_words(error: BaseException) -> str:
-    module = (error.name or "") if isinstance(error, ModuleNotFoundError) else ""
-    if elsewhere := _NOT_HERE.get(module.partition(".")[0]):
-        return elsewhere
-    if isinstance(error, SystemExit):
-        return "called exit()"
-    if type(error) is EOFError:
-        return "called input(), and nobody is there to type"
-    try:
-        message = error.msg if isinstance(error, SyntaxError) else str(error)
-    except Exception:  # an exception of the learner's own making
-        message = ""
-    return f"raised {type(error).__name__}: {message[:200]}".rstrip(":. ")
+    def showtraceback(self, *_: Any, **__: Any) -> None:
+        """Nobody reads it."""

@@ -1,49 +1,53 @@
-"""A cell as separate statements, so that one that fails does not cost the others."""
+"""Finding the parts of a cell that Python can read, so that one slip does not cost the rest."""
 
 import ast
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from itertools import pairwise
 
-_UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _STARTS_BLOCK = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
-_ONLY_WRAPS = re.compile(r"\A(\s*)%%(time|capture|prun)\b.*")  # the code below runs as it is
 _UNFINISHED = re.compile("never closed|unterminated triple|EOF")
 _MOST_JOINED = 200
 
+ToPython = Callable[[str], str]  # it translates IPython's own syntax
 
-def statements_of(cell: str, to_python: Callable[[str], str]) -> Iterator[ast.stmt | SyntaxError]:
-    """Each with its line in the cell. `to_python` translates IPython's own syntax."""
-    lines = _ONLY_WRAPS.sub(r"\1", cell).split("\n")
 
-    def parse(start: int, end: int) -> list[ast.stmt]:
-        start = next((at for at in range(start, end) if lines[at].strip()), start)
-        return ast.parse("\n" * start + to_python("\n".join(lines[start:end]))).body
-
-    with suppress(*_UNREADABLE):
-        yield from parse(0, len(lines))
-        return
-    starts, at = _block_starts(lines), 0
+def without_syntax_errors(cell: str, to_python: ToPython) -> tuple[str, list[SyntaxError]]:
+    """The cell with blank lines for each block that has an error, and those errors."""
+    lines = cell.split("\n")
+    if not _error_in(lines, 0, len(lines), to_python):
+        return cell, []
+    starts, at, errors = _block_starts(lines), 0, []
     while at + 1 < len(starts):
-        found, joined = _first_block(parse, starts[at : at + _MOST_JOINED])
-        yield from found
+        error, joined = _first_block(lines, starts[at : at + _MOST_JOINED], to_python)
+        if error:
+            errors.append(_placed(error, starts[at] + 1, starts[at + 1]))
+            lines[starts[at] : starts[at + 1]] = [""] * (starts[at + 1] - starts[at])
         at += joined
+    return "\n".join(lines), errors
+
+
+def _error_in(lines: list[str], start: int, end: int, to_python: ToPython) -> Exception | None:
+    start = next((at for at in range(start, end) if lines[at].strip()), start)
+    try:
+        ast.parse("\n" * start + to_python("\n".join(lines[start:end])))
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        return error
+    return None
 
 
 def _first_block(
-    parse: Callable[[int, int], list[ast.stmt]], starts: list[int]
-) -> tuple[Sequence[ast.stmt | SyntaxError], int]:
+    lines: list[str], starts: list[int], to_python: ToPython
+) -> tuple[Exception | None, int]:
     """What looks like the next block may be the inside of a string or of brackets: join it on."""
-    errors = []
+    first_error = None
     for joined, end in enumerate(starts[1:], 1):
-        try:
-            return parse(starts[0], end), joined
-        except _UNREADABLE as error:
-            errors.append(error)
-            if not _UNFINISHED.search(str(error)):
-                break
-    return [_placed(errors[0], starts[0] + 1, starts[1])], 1
+        if not (error := _error_in(lines, starts[0], end, to_python)):
+            return None, joined
+        first_error = first_error or error
+        if not _UNFINISHED.search(str(error)):
+            break
+    return first_error, 1
 
 
 def _block_starts(lines: list[str]) -> list[int]:

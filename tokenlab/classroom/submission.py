@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.util import decode_source
 from pathlib import PurePosixPath
@@ -24,6 +24,8 @@ class Submission:
     student: str = ""
     cells: list[str] = field(default_factory=list)  # the code cells
     script: bytes = b""  # the whole of a .py file
+    content: bytes = field(default=b"", repr=False)  # of any file that is not too large
+    prose: list[str] = field(default_factory=list)  # the cells that are not code
     remarks: list[str] = field(default_factory=list)  # for the student
     unreadable: bool = False  # damaged or too large, whereas a wrong file is only the wrong one
 
@@ -47,6 +49,12 @@ class Submission:
         return exercise in self.words and (
             self._has(f"{definition_of(exercise)}|{checked}") or self.imports_name(exercise)
         )
+
+    def has_as_text(self, exercise: str) -> bool:
+        """Whether its answer is in a Markdown or raw cell, and in no code cell."""
+        start = re.compile(rf"^def {exercise}\(", re.MULTILINE)
+        unquoted = (re.sub(r"(?s)```.*?```", "", cell) for cell in self.prose)
+        return any(map(start.search, unquoted)) and not self._has(definition_of(exercise))
 
     def imports_name(self, name: str) -> bool:
         return self._has(rf"^[ \t]*from\s+\S+\s+import\s+(\([^)]*|[^#\n]*)\b{name}\b")
@@ -105,7 +113,12 @@ def definition_of(name: str) -> str:
 
 def read_submission(file: str, stream: IO[bytes]) -> Submission:
     """A notebook under any name, or a .py file. Anything else comes back with no cells."""
-    content, suffixes = stream.read(MOST_BYTES + 1), PurePosixPath(file.lower()).suffixes
+    content = stream.read(MOST_BYTES + 1)
+    return replace(_read(file, content), content=content if len(content) <= MOST_BYTES else b"")
+
+
+def _read(file: str, content: bytes) -> Submission:
+    suffixes = PurePosixPath(file.lower()).suffixes
     is_notebook = bool(_NOTEBOOK.match(content[:200].replace(b"\0", b"")))  # also in UTF-16
     is_script = ".py" in suffixes and suffixes[-1] in (".py", ".txt")
     if not (is_notebook or is_script or suffixes[-1:] == [".ipynb"]):
@@ -115,11 +128,12 @@ def read_submission(file: str, stream: IO[bytes]) -> Submission:
     if is_script and not is_notebook:
         return _read_script(file, content)
     try:
-        code = [cell for cell in json.loads(content)["cells"] if cell["cell_type"] == "code"]
-        cells = ["".join(cell["source"]) for cell in code]
+        cells = json.loads(content)["cells"]
+        code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+        prose = ["".join(cell.get("source", "")) for cell in cells if cell["cell_type"] != "code"]
     except (ValueError, LookupError, TypeError, RecursionError):
         return _unreadable(file, "It is corrupt, or not a notebook.")
-    return Submission(file, cells=cells)
+    return Submission(file, cells=code, prose=prose)
 
 
 def _read_script(file: str, content: bytes) -> Submission:

@@ -1,51 +1,178 @@
-"""The process in which one file's code runs. It has no port to open and nobody to wait for."""
+"""The process in which one file's code runs. It gets arguments, and sends back results.
 
+It holds no expected result and decides nothing, so it does not matter what that code does to it.
+"""
+
+import inspect
+import io
 import math
 import os
-import pickle
 import sys
 import threading
 import time
 import warnings
-from dataclasses import replace
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import astuple
 from pathlib import Path
+from typing import Any
 
-from tokenlab.checks import limit
-from tokenlab.classroom.answer_watcher import AnswerWatcher
-from tokenlab.classroom.job import Job, Log, Step
-from tokenlab.classroom.notebook_run import NotebookRun
+import tokenlab
+from tokenlab.checks import checker
+from tokenlab.checks.answer import Answer
+from tokenlab.checks.exercise import Case, Function
+from tokenlab.checks.limit import Limit, paused
+from tokenlab.checks.plain_data import foreign_class, plain_copy
+from tokenlab.checks.projects.plan import Rules
+from tokenlab.checks.projects.running import Program
+from tokenlab.checks.projects.source import Source, Unusable
+from tokenlab.checks.showing import brief
+from tokenlab.classroom import wire
+from tokenlab.classroom.no_installs import Skipper
+
+_PACKAGE = Path(__file__).parents[1]
 
 
 def main() -> None:
-    scratch = Path(sys.argv.pop())
-    job: Job = pickle.loads((scratch / "job").read_bytes())
-    log = Log(scratch / "log")
+    channel = wire.Channel(open(os.dup(0), "rb"), open(os.dup(1), "wb"))  # noqa: SIM115
+    for stream in (0, 1):
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
     warnings.simplefilter("ignore")
-    limit._WAITING = math.inf  # type: ignore[assignment]  # the guard tells sleep from a busy machine
-    notebook = NotebookRun(job, log)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # until here, it showed faults of our own
-    if job.project_file:
-        _review(job, job.project_file, log)
-    else:
-        watcher = AnswerWatcher(job, log, notebook.namespace)
-        notebook.run(after_cell=watcher.judge_new)
-        watcher.judge_again()
-    log.write("done", None)
-    os._exit(0)  # whatever threads the notebook has left running
+    Limit.waiting = math.inf  # the guard can tell sleep from a busy machine
+    channel.wait(_Worker(channel).questions)
 
 
-def _review(job: Job, file: Path, log: Log) -> None:
-    from tokenlab.checks.projects.plan import plan_of
-    from tokenlab.checks.projects.review import Review
+class _Worker:
+    def __init__(self, channel: wire.Channel) -> None:
+        self._channel, self._skipper = channel, Skipper()
+        self._answers: list[Answer] = []  # the judge knows each by its place here
+        self._offered: dict[str, list[tuple[Function, int]]] = {}
+        self._thread = os.getpid(), threading.get_ident()
+        self.questions: wire.Handlers = {
+            "is ready": lambda: True,
+            "run notebook": self._run_notebook,
+            "load project": self._load_project,
+            "names": lambda: self._program.names(),
+            "answer": lambda name: self._keep(self._program.answer(name)),
+            "use": lambda method, given: self._keep(self._program.use(method, given)),
+            "take notes": lambda: self._program.take_notes(),
+            "attempt": self._attempt,
+            "accepts": lambda number, count: self._answers[number].accepts(count),
+        }
 
-    plan, review = plan_of(job.items[0].project), None
-    for item in job.items:
-        step = Step(item=item.name, seconds=5 * job.judging_seconds)  # a stage has many checks
-        if step not in job.left_out:
-            with log.during(step):
-                review = review or Review(plan, file, job.seed)
-                log.result(replace(review.result(plan.stage_named(item.stage)), name=item.name))
+    def _run_notebook(
+        self, imports: list[str], cells: list[str], names: list[str], left_out: list[Any]
+    ) -> None:
+        from tokenlab.classroom.notebook_run import Shell
+
+        self._offered = {name: [] for name in names}
+        vars(tokenlab)["check"] = vars(checker)["check"] = self._check
+        shell = Shell.prepared(self._channel, self._skipper, left_out)
+        shell.run_imports(imports)
+        _hide_errors()
+        sys.path.append(os.getcwd())  # for the learner's own modules
+        for _ in shell.run_cells(cells):
+            for name in names:  # now, as `check` would: a later cell may change what it relies on
+                self._offer(name, shell.user_ns.get(name), again=False)
+
+    def _check(self, name: str, answer: Function, *, seed: int = 0) -> checker.Result:
+        """It says that all is well, so that the notebook goes on. The judge keeps the verdict."""
+        is_in_a_cell = self._thread == (os.getpid(), threading.get_ident())
+        if name in self._offered and is_in_a_cell and not self._skipper.is_in_answer:
+            self._offer(name, answer, again=True)
+        return checker.Result(name, "passed", "")
+
+    def _offer(self, name: str, function: Any, again: bool) -> None:
+        number = next((number for one, number in self._offered[name] if one is function), None)
+        if not callable(function) or (number is not None and not again):
+            return
+        if number is None:
+            number, _ = self._keep(Answer(function))
+            self._offered[name].append((function, number))
+        about = name, number, self._answers[number].name, _is_the_courses(function)
+        self._channel.ask("offer", *about, answering=self.questions)
+
+    def _load_project(self, file: str, rules: tuple[Any, ...]) -> str:
+        """Why it cannot be used, or nothing."""
+        _hide_errors()
+        sys.stdin = io.StringIO()
+        try:
+            self._program = Program(Source(Path(file).absolute(), Rules(*rules)))
+        except Unusable as error:
+            return str(error)
+        return ""
+
+    def _keep(self, answer: Answer) -> tuple[int, str]:
+        self._answers.append(answer)
+        return len(self._answers) - 1, answer.name
+
+    def _attempt(self, number: int, case: Case, seconds: float) -> dict[str, Any]:
+        case = tuple(_stand_in(argument, self._channel) for argument in case)
+        self._skipper.is_in_answer = True
+        outcome = self._answers[number].attempt(case, seconds)
+        self._skipper.is_in_answer = False
+        fields = vars(outcome) | {"place": outcome.place and astuple(outcome.place)}
+        if len(wire.dumps(fields)) > wire.MOST_BYTES / 2:  # no right result is nearly that large
+            too_large = foreign_class("huge value")(brief(outcome.value))
+            fields |= {"value": too_large, "arguments": ()}
+        return fields
+
+
+class _LentObject:
+    """Stands in for an argument that stays with the judge."""
+
+    _one_at_a_time = threading.Lock()
+
+    def __init__(self, lent: wire.Lent, channel: wire.Channel) -> None:
+        self._place, self._channel, self.__name__ = lent.place, channel, lent.name
+
+    def _call_back(self, action: str, *arguments: Any, **keywords: Any) -> Any:
+        with paused(), self._one_at_a_time:
+            given, _ = plain_copy([arguments, keywords])
+            value, error = self._channel.ask("call back", self._place, action, *given)
+        if error:
+            raise error
+        return value
+
+    def __deepcopy__(self, _: object) -> "_LentObject":
+        return self
+
+
+class _LentFunction(_LentObject):
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self._call_back("call", *arguments, **keywords)
+
+
+class _LentSequence(_LentObject, Sequence[Any]):
+    def __getitem__(self, where: Any) -> Any:
+        if isinstance(where, slice):
+            return self._call_back("slice", where.start, where.stop, where.step)
+        return self._call_back("item", where)
+
+    def __len__(self) -> int:
+        return self._call_back("len")
+
+    def __repr__(self) -> str:
+        return self.__name__
+
+
+def _stand_in(argument: Any, channel: wire.Channel) -> Any:
+    if not isinstance(argument, wire.Lent):
+        return argument
+    return (_LentSequence if argument.is_sequence else _LentFunction)(argument, channel)
+
+
+def _is_the_courses(function: Function) -> bool:
+    with suppress(TypeError, ValueError):
+        file = Path(inspect.getfile(inspect.unwrap(getattr(function, "func", function))))
+        return file.is_relative_to(_PACKAGE)
+    return False
+
+
+def _hide_errors() -> None:
+    """Until the file's own code runs, the judge reads them to learn of a broken installation."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 
 
 def _end_with(parent: int) -> None:

@@ -1,20 +1,19 @@
 """`tokenlab grade`."""
 
 import argparse
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from tokenlab.cli.terminal import Commands, say
 
-_EXECUTES = (
-    "This runs the students' code with your permissions. "
-    "Use an account or a virtual machine that holds nothing you care about."
-)
+_CONFINED = "The students' code runs confined: it has only its own files, and no network."
+_UNCONFINED = "run the students' code with your permissions, where it cannot be confined"
 _MOST_LISTED = 10
 
 
 def add_commands(commands: Commands) -> None:
-    marks = commands.add_parser("grade", help="mark a class's notebooks", description=_EXECUTES)
+    marks = commands.add_parser("grade", help="mark a class's notebooks", description=_CONFINED)
     marks.add_argument("folder", type=Path, metavar="FOLDER", help="or a platform's zip, or a file")
     file: dict[str, Any] = {"type": Path, "metavar": "FILE"}
     marks.add_argument("--roster", **file, help="Moodle's grading worksheet or Canvas's gradebook")
@@ -26,12 +25,15 @@ def add_commands(commands: Commands) -> None:
     work.add_argument("--lesson", **lessons, help="default: what most of the class sent")
     marks.add_argument("--seed", type=int, default=0, help="picks the random cases")
     marks.add_argument("--timeout", type=float, help="seconds for a cell")
+    marks.add_argument("--unconfined", action="store_true", help=_UNCONFINED)
     marks.set_defaults(run=_grade)
 
 
 def _grade(arguments: argparse.Namespace) -> int:
-    from tokenlab.classroom.runner import CELL_SECONDS
+    from tokenlab.classroom.examination import CELL_SECONDS, Limits
+    from tokenlab.classroom.guard import Launcher
     from tokenlab_teacher.gradebook import write_gradebook
+    from tokenlab_teacher.grader.confinement import confined
     from tokenlab_teacher.grading import grade
     from tokenlab_teacher.intake import read_export
     from tokenlab_teacher.matching import students_of
@@ -62,10 +64,10 @@ def _grade(arguments: argparse.Namespace) -> int:
         refuse_another_pack(export, work)
     else:
         work = lessons_to_grade(export, students, arguments.lesson)
-    (out / "feedback").mkdir(parents=True, exist_ok=True)
 
-    say(_EXECUTES)
-    grade(students, work, arguments.seed, seconds)
+    with nullcontext(Launcher()) if arguments.unconfined else confined() as launcher:
+        (out / "feedback").mkdir(parents=True, exist_ok=True)
+        grade(students, work, launcher, arguments.seed, Limits(seconds))
     notes = [*(roster.notes if roster else []), *_left_out(export.left_out)]
     written = write_gradebook(out, Pages(work, students, arguments.seed), roster, notes)
     for student in students:

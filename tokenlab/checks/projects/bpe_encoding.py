@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise, product
 from random import Random
-from types import ModuleType
 
 from tokenlab.algorithms.splitting import PATTERNS
 from tokenlab.borrow.bpe import (
@@ -23,7 +22,8 @@ from tokenlab.borrow.bpe import (
     train,
 )
 from tokenlab.checks.exercise import Case, Exercise, Function, Mistake
-from tokenlab.checks.projects.plan import Stage
+from tokenlab.checks.projects.plan import FullSize, Stage
+from tokenlab.checks.projects.uses import Uses
 from tokenlab.lazy import regex
 
 ABC = {97: 0, 98: 1, 99: 2}
@@ -213,7 +213,7 @@ ENCODE_CHUNK = Exercise(
 )
 
 
-def _many_merges(my: ModuleType) -> Iterator[tuple[Exercise, Function]]:
+def _many_merges() -> Iterator[FullSize]:
     """An encoder that walks through every merge would otherwise fail three stages later."""
     rng, byte_ids = Random(0), _EVERY_BYTE
     pairs = rng.sample(list(product(byte_ids, byte_ids)), 60_000)
@@ -225,12 +225,11 @@ def _many_merges(my: ModuleType) -> Iterator[tuple[Exercise, Function]]:
         "the chunk's own few pairs in it."
     )
 
-    def with_many_merges(function: Function, chunks: list[bytes]) -> list[list[int]]:
-        return [function(data, merges, byte_ids) for data in chunks]
+    def ours(chunks: list[bytes]) -> list[list[int]]:
+        return [encode_chunk(data, merges, byte_ids) for data in chunks]
 
-    ours = partial(with_many_merges, encode_chunk)
     exercise = Exercise("encode_each_chunk", lambda _: [(chunks,)], ours, {}, advice)
-    yield exercise, partial(with_many_merges, my.encode_chunk)
+    yield FullSize(exercise, Uses.encode_chunks, (merges, byte_ids))
 
 
 def split_cases(rng: Random) -> list[Case]:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import cache, partial
 from itertools import product
 from random import Random
-from types import ModuleType
 from typing import Any
 
 from tokenlab.algorithms import bpe
@@ -34,8 +33,9 @@ from tokenlab.checks.projects.bpe_encoding import (
     drawn_text,
     small_tokenizer,
 )
-from tokenlab.checks.projects.plan import Stage
+from tokenlab.checks.projects.plan import FullSize, Stage
 from tokenlab.checks.projects.saved_file import departure
+from tokenlab.checks.projects.uses import Uses
 from tokenlab.checks.showing import brief
 from tokenlab.data.cache import fetch_file
 from tokenlab.data.corpora import shakespeare, vietnamese
@@ -143,24 +143,18 @@ def gpt4_ids(text: str) -> list[int]:
     return [token_id for chunk in chunks for token_id in ids[chunk]]
 
 
-def _real_file(my: ModuleType) -> Iterator[tuple[Exercise, Function]]:
+def _real_file() -> Iterator[FullSize]:
     content = fetch_file("cl100k_base").read_text("ascii")
-    theirs: list[Any] = []
-
-    def count_merges() -> int:
-        vocab = my.read_vocab(content)
-        theirs[:] = my.find_merges(vocab), my.find_byte_ids(vocab), PATTERNS["cl100k"]
-        return len(theirs[0])
-
     advice = (
         "This reads cl100k's file with your three functions, and counts the merges. Each of its "
         "100,000 longer tokens needs one merge, and work that depends only on its own length: "
         "build nothing anew, and search nothing, inside the loop over the tokens."
     )
     total = len(_cl100k()) - 256
-    yield (
+    yield FullSize(
         Exercise("count_merges_of_cl100k", lambda _: [()], lambda: total, {}, advice, seconds=25),
-        count_merges,
+        Uses.count_merges,
+        (content,),
     )
 
     texts = ["hello world", "It's 12345  o'clock!\r\n", "Tiếng Việt 🦉", "=" * 70, " " * 40 + "x"]
@@ -170,9 +164,9 @@ def _real_file(my: ModuleType) -> Iterator[tuple[Exercise, Function]]:
         "This is your `encode`, with the merges and byte ids that you found in cl100k's file. "
         "The work for a chunk should depend only on that chunk, not on the text or the vocabulary."
     )
-    yield (
+    yield FullSize(
         Exercise("encode_with_cl100k", lambda _: cases, gpt4_ids, {}, advice, seconds=15),
-        lambda text: my.encode(text, *theirs),
+        Uses.encode_with_tables,
     )
 
 

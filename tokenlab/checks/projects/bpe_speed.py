@@ -6,12 +6,13 @@ from dataclasses import replace
 from functools import cache, partial
 from types import ModuleType
 
-from tokenlab.algorithms.splitting import PATTERNS, chunks_of
-from tokenlab.borrow.bpe import train_fast
+from tokenlab.algorithms.splitting import PATTERNS
+from tokenlab.borrow import bpe
 from tokenlab.checks.exercise import Exercise, Function
 from tokenlab.checks.outcome import attempt
 from tokenlab.checks.projects.bpe_training import TRAIN
-from tokenlab.checks.projects.plan import Stage
+from tokenlab.checks.projects.plan import FullSize, Stage
+from tokenlab.checks.projects.uses import Uses
 from tokenlab.data.corpora import shakespeare
 
 VOCAB_SIZE = 4096
@@ -24,11 +25,8 @@ def _documents() -> list[str]:
     return [text[start : start + 10_000] for start in range(0, 1_000_000, 10_000)]
 
 
-def _train_with(train: Function, vocab_size: int = VOCAB_SIZE) -> object:
-    """It includes the splitting, as the libraries' training does."""
-    return train(
-        [chunk for text in _documents() for chunk in chunks_of(text, "cl100k")], vocab_size
-    )
+def _train_with(module: ModuleType, vocab_size: int = VOCAB_SIZE) -> object:
+    return Uses(module).train_on_documents(_documents(), vocab_size)
 
 
 def _rustbpe() -> None:
@@ -61,7 +59,7 @@ def _best_seconds(job: Function) -> float:
 
 
 def _score(my: ModuleType) -> str:
-    yours = attempt(partial(_best_seconds, partial(_train_with, my.train_fast)), ())
+    yours = attempt(partial(_best_seconds, partial(_train_with, my)), ())
     if yours.error:
         return f"It could not be timed: when called again, it raised {type(yours.error).__name__}."
     lines = [f"From a million characters to {VOCAB_SIZE:,} tokens, splitting included:"]
@@ -80,15 +78,15 @@ def _score(my: ModuleType) -> str:
     return "\n".join(lines)
 
 
-def _a_million_characters(my: ModuleType) -> Iterator[tuple[Exercise, Function]]:
+def _a_million_characters() -> Iterator[FullSize]:
     advice = (
         "This is `train_fast` on a million characters. After a merge, visit only the chunks that "
         "held the pair, and correct the counts of just their pairs: those that went, and those "
         "that came."
     )
-    ours, sizes = partial(_train_with, train_fast), [(VOCAB_SIZE,)]
+    ours, sizes = partial(_train_with, bpe), [(VOCAB_SIZE,)]
     exercise = Exercise("train_on_shakespeare", lambda _: sizes, ours, {}, advice, seconds=15)
-    yield exercise, partial(_train_with, my.train_fast)
+    yield FullSize(exercise, Uses.train_on_documents, (_documents(),))
 
 
 STAGE = Stage("speed", (replace(TRAIN, name="train_fast"),), _a_million_characters, _score)

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
 from random import Random
-from types import ModuleType
 
 from tokenlab.borrow.bpe import Merges, Pair, count_pairs, merge, train
 from tokenlab.checks.catalogue import exercise_named
 from tokenlab.checks.exercise import Case, Exercise, Function, Mistake
-from tokenlab.checks.projects.plan import Stage
+from tokenlab.checks.projects.plan import FullSize, Stage
+from tokenlab.checks.projects.uses import Uses
 
 Chunks = list[tuple[list[int], int]]
 Counts = dict[Pair, int]
@@ -167,7 +167,7 @@ TRAIN = Exercise(
 )
 
 
-def _many_repeats(my: ModuleType) -> Iterator[tuple[Exercise, Function]]:
+def _many_repeats() -> Iterator[FullSize]:
     """A play has few words and many repeats. This has fewer and more, so no machine is so fast
     that merging every repeat passes, or so slow that merging each word once fails.
     """
@@ -179,9 +179,10 @@ def _many_repeats(my: ModuleType) -> Iterator[tuple[Exercise, Function]]:
         "done in time, keep each different text once, beside how often it occurs."
     )
     solution = partial(train, texts)
-    yield (
+    yield FullSize(
         Exercise("train_on_many_repeats", lambda _: [(456,)], solution, {}, advice, seconds=3),
-        lambda vocab_size: my.train(list(texts), vocab_size),
+        Uses.train_on_texts,
+        (texts,),
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 
 from tokenlab.checks.exercise import Exercise, Function
 
@@ -11,13 +12,20 @@ PROJECT_NAMES = ("bpe", "wordpiece", "unigram")
 
 
 @dataclass(frozen=True)
+class FullSize:
+    """A test whose answer is a method of `Uses`, which calls the learner's functions."""
+
+    exercise: Exercise
+    use: Function
+    given: tuple[Any, ...] = ()  # neither copied for each case nor shown in a report
+
+
+@dataclass(frozen=True)
 class Stage:
     name: str
     # One for each function that the stage asks for, and named after it.
     exercises: tuple[Exercise, ...]
-    # Tried once those pass: exercises at full size, each with an answer made from the learner's
-    # module. What that answer closes over is neither copied for each call nor shown in a report.
-    at_full_size: Callable[[ModuleType], Iterable[tuple[Exercise, Function]]] = lambda _: ()
+    at_full_size: Callable[[], Iterable[FullSize]] = lambda: ()  # tried once those pass
     # Only an optional stage has this: what to say of a module that passes it.
     score: Callable[[ModuleType], str] | None = None
 
@@ -31,6 +39,20 @@ class Stage:
 
 
 @dataclass(frozen=True)
+class Rules:
+    """What it takes to run a project's file. It holds no case and no result."""
+
+    name: str
+    functions: tuple[str, ...]
+    given: tuple[str, ...]
+
+    @property
+    def lender(self) -> str:
+        """The module that a stage is borrowed from."""
+        return f"tokenlab.borrow.{self.name}"
+
+
+@dataclass(frozen=True)
 class Plan:
     name: str
     stages: tuple[Stage, ...]
@@ -38,8 +60,11 @@ class Plan:
 
     @property
     def lender(self) -> str:
-        """The module that a stage is borrowed from."""
-        return f"tokenlab.borrow.{self.name}"
+        return self.rules.lender
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.name, tuple(self.owners), self.given)
 
     @property
     def owners(self) -> dict[str, Stage]:

@@ -2,11 +2,13 @@
 
 import difflib
 import textwrap
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from tokenlab.checks.answer import Answer
 from tokenlab.checks.checker import Result, judge, not_checked
-from tokenlab.checks.exercise import Exercise, Function
+from tokenlab.checks.exercise import Exercise
 from tokenlab.checks.projects.plan import Plan, Stage
 from tokenlab.checks.projects.running import Program, TooSlow, no_keyboard
 from tokenlab.checks.projects.source import Source, Unusable
@@ -22,15 +24,17 @@ class Review:
     If the file cannot be used at all, `trouble` says why, and `program` is None.
     """
 
-    def __init__(self, plan: Plan, path: Path, seed: int = 0) -> None:
+    def __init__(
+        self, plan: Plan, path: Path, seed: int = 0, run: Callable[[Source], Program] = Program
+    ) -> None:
         self._seed = seed
         self.plan, self.path, self.trouble = plan, path, ""
         self.program: Program | None = None
         self._results: dict[str, Result] = {}
         self._text: str | None = None  # of a file that it would be no use to run again
         try:
-            source = Source(path, plan)
-            self.program, self._text = Program(source, plan), source.text
+            source = Source(path, plan.rules)
+            self.program, self._text = run(source), source.text
         except Unusable as error:
             self._text = source.text if isinstance(error, TooSlow) else None
             self.trouble = wrapped(str(error))
@@ -40,14 +44,14 @@ class Review:
         if any(r.status == "not checked" for r in self._results.values()):
             return False
         try:
-            return Source(self.path, self.plan).text == self._text
+            return Source(self.path, self.plan.rules).text == self._text
         except Unusable:
             return False
 
     def result(self, stage: Stage) -> Result:
         """Its status is "borrowed", or one of those of `check`."""
         if not self.program:
-            return Result(stage.name, "failed", self.trouble)
+            return Result(stage.name, "failed", self.trouble, mistake_id="unusable-file")
         if stage.name not in self._results:
             with no_keyboard():
                 found = _check(stage, self.plan, self.program, self._seed)
@@ -108,16 +112,16 @@ def wrapped(text: str) -> str:
 def _check(stage: Stage, plan: Plan, program: Program, seed: int) -> Result:
     if borrowed := [name for name in stage.functions if name in program.source.borrowed]:
         return _borrowed(stage, program, borrowed[0], "To have yours checked, remove the name from")
-    program.borrowed_calls.clear()
-    program.missed = None
+    program.take_notes()  # those of earlier stages
     try:
         result = _try(stage, plan, program, seed)
     except MISSING as error:
         return not_checked(stage.name, error)
-    if program.missed:
-        return not_checked(stage.name, program.missed)
+    borrowed_calls, missed = program.take_notes()
+    if missed:
+        return not_checked(stage.name, missed)
     later = plan.stages[plan.stages.index(stage) :]
-    ahead = sorted(name for name in program.borrowed_calls if plan.owners[name] in later)
+    ahead = sorted(name for name in borrowed_calls if plan.owners[name] in later)
     if result and ahead:
         return _borrowed(stage, program, ahead[0], "It calls a later stage, which you borrow at")
     return result
@@ -130,10 +134,10 @@ def _borrowed(stage: Stage, program: Program, function: str, reason: str) -> Res
 
 
 def _try(stage: Stage, plan: Plan, program: Program, seed: int) -> Result:
-    names = vars(program.module)
-    results = [_judge_function(one, names.get(one.name), seed) for one in stage.exercises]
+    names = program.names()
+    results = [_judge_function(one, program, names, seed) for one in stage.exercises]
     unwritten = [one.name for one in results if one.status == "not started"]
-    unasked = [name for name in names if callable(names[name]) and name not in plan.owners]
+    unasked = [name for name in names if names[name] and name not in plan.owners]
     if wrong := [one for one in results if one.status in ("failed", "not checked")]:
         return wrong[0]
     if unwritten:
@@ -144,23 +148,29 @@ def _try(stage: Stage, plan: Plan, program: Program, seed: int) -> Result:
         for alike in difflib.get_close_matches(unwritten[0], unasked, n=1, cutoff=0.85):
             report += f" Your file has `{alike}`, but the checks go by the exact name."
         return Result(stage.name, "failed" if is_begun else "not started", wrapped(report))
-    for exercise, answer in stage.at_full_size(program.module):
-        result = _judge_function(exercise, answer, seed)
+    for test in stage.at_full_size():
+        result = _judge(test.exercise, program.use(test.use.__name__, test.given), seed)
         if result.mistake_id.startswith("out-of-"):  # the small cases ended, so it is only slow
-            result = _reworded(result, exercise.advice)
+            result = _reworded(result, test.exercise.advice)
         if not result:
             opening = f"{stage.name}: the small cases pass, but a test at full size does not."
             return replace(result, report=f"{opening}\n{result.report}")
     return Result(stage.name, "passed", f"{stage.name}: passed.")
 
 
-def _judge_function(exercise: Exercise, answer: Function | None, seed: int) -> Result:
+def _judge_function(
+    exercise: Exercise, program: Program, names: dict[str, bool], seed: int
+) -> Result:
     name = exercise.name
-    if answer is None:
+    if name not in names:
         return Result(name, "not started", "")
-    if not callable(answer):
+    if not names[name]:
         shadowed = f"{name}: in your file that name is not a function. Is it a variable's too?"
         return Result(name, "failed", shadowed)
+    return _judge(exercise, program.answer(name), seed)
+
+
+def _judge(exercise: Exercise, answer: Answer, seed: int) -> Result:
     result = judge(exercise, answer, seed, exact=True)  # later stages and the notebook call it
     return _reworded(result, _NOT_DEFINED) if result.mistake_id == "raised-NameError" else result
 

@@ -7,14 +7,15 @@ import sys
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from functools import wraps
+from functools import partial, wraps
 from types import FrameType, ModuleType, SimpleNamespace
 from typing import Any
 
+from tokenlab.checks.answer import Answer
 from tokenlab.checks.exercise import Function
 from tokenlab.checks.limit import MOST_MEGABYTES, Limit, OutOfMemory, Stopped, rest
-from tokenlab.checks.projects.plan import Plan
 from tokenlab.checks.projects.source import LIBRARIES, MAIN, Source, Unusable
+from tokenlab.checks.projects.uses import Uses
 
 SECONDS = 3  # for the lines outside any function
 _MOVE_IT = (
@@ -30,13 +31,13 @@ class TooSlow(Unusable):
 class Program:
     """A file that has been run. It notes which borrowed functions and missing libraries it uses."""
 
-    def __init__(self, source: Source, plan: Plan) -> None:
-        self.source, self._plan = source, plan
-        self.borrowed_calls: set[str] = set()
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._borrowed_calls: set[str] = set()
         self.missed: ImportError | None = None
         self.remarks: list[str] = []
         self.is_loaded = False
-        self.module = module = ModuleType(f"tokenlab_project_{plan.name}")
+        self.module = module = ModuleType(f"tokenlab_project_{source.rules.name}")
         module.__file__ = file = str(source.path)
         replaced: dict[str, Any] = {"__import__": self._import, "exit": sys.exit, "quit": sys.exit}
         replaced |= {"input": _nobody_to_ask, "breakpoint": _nobody_to_ask}
@@ -52,6 +53,24 @@ class Program:
             kind = TooSlow if isinstance(error, Stopped) else Unusable
             raise kind(f"{self.account(error, SECONDS)}\n{_advice(error)}".strip("\n")) from None
         self.is_loaded = True
+        self._uses = Uses(module)
+
+    def names(self) -> dict[str, bool]:
+        """What the file defines, and whether each is a function."""
+        defined = vars(self.module).items()
+        return {name: callable(value) for name, value in defined if value is not None}
+
+    def answer(self, function: str) -> Answer:
+        return Answer(getattr(self.module, function))
+
+    def use(self, method: str, given: tuple[Any, ...]) -> Answer:
+        return Answer(partial(getattr(self._uses, method), *given))
+
+    def take_notes(self) -> tuple[set[str], ImportError | None]:
+        """The borrowed functions that it called since the last time, and a library it missed."""
+        notes = self._borrowed_calls, self.missed
+        self._borrowed_calls, self.missed = set(), None
+        return notes
 
     def call(self, function: Function, seconds: float, /, *arguments: Any, **keywords: Any) -> Any:
         """Call with a limit. What the call prints is dropped, and its first line is remarked on."""
@@ -85,14 +104,15 @@ class Program:
             if error.name not in LIBRARIES:
                 raise
             return _Absent(self, error)
-        if getattr(module, "__name__", "") != self._plan.lender:
+        if getattr(module, "__name__", "") != self.source.rules.lender:
             return module
-        return SimpleNamespace(**{n: self._lent(n, getattr(module, n)) for n in self._plan.owners})
+        functions = self.source.rules.functions
+        return SimpleNamespace(**{n: self._lent(n, getattr(module, n)) for n in functions})
 
     def _lent(self, name: str, function: Function) -> Function:
         @wraps(function)
         def lent(*arguments: Any, **keywords: Any) -> Any:
-            self.borrowed_calls.add(name)
+            self._borrowed_calls.add(name)
             return function(*arguments, **keywords)
 
         return lent

@@ -9,7 +9,7 @@ from importlib.util import decode_source
 from pathlib import Path
 from types import CodeType
 
-from tokenlab.checks.projects.plan import Plan
+from tokenlab.checks.projects.plan import Rules
 
 LIBRARIES = ("regex", "numpy")
 MAIN = '`if __name__ == "__main__":`'
@@ -25,16 +25,16 @@ class Unusable(Exception):
 class Source:
     """A project's file as it was last saved. `borrowed` has the line of each borrowed function."""
 
-    def __init__(self, path: Path, plan: Plan) -> None:
-        self.path, self.text = path, _read(path)
+    def __init__(self, path: Path, rules: Rules) -> None:
+        self.path, self.rules, self.text = path, rules, _read(path)
         self.lines = self.text.split("\n")
         tree, self.code = self._compile()
         self.borrowed: dict[str, int] = {}
         for number, name in sorted(_imports(tree), key=lambda found: found[0]):
             module, _, function = name.rpartition(".")
-            if module == plan.lender and function in plan.owners:
+            if module == rules.lender and function in rules.functions:
                 self.borrowed[function] = number
-            elif objection := _objection(name, plan):
+            elif objection := _objection(name, rules):
                 raise Unusable(f"{self.quote(number)}\n{objection}")
         for node in tree.body:
             if isinstance(node, ast.FunctionDef) and node.name in self.borrowed:
@@ -118,16 +118,18 @@ def _outside_main(tree: ast.Module) -> Iterator[ast.stmt]:
             yield part
 
 
-def _objection(name: str, plan: Plan) -> str:
+def _objection(name: str, rules: Rules) -> str:
     package = name.partition(".")[0]
-    if package in sys.stdlib_module_names or package in LIBRARIES or name in plan.given:
+    if package in sys.stdlib_module_names or package in LIBRARIES or name in rules.given:
         return ""
-    borrowing = f"`from {plan.lender} import {plan.stages[0].functions[0]}`"
+    borrowing = f"`from {rules.lender} import {rules.functions[0]}`"
     if not name:
         return "The checks cannot tell what that imports. Write it as an `import` line."
     if name.startswith("tokenlab.borrow"):
-        return f"Borrow functions by name, as in {borrowing}. They are: {', '.join(plan.owners)}."
-    allowed = ", ".join(["the standard library", *LIBRARIES, *plan.given])
+        return (
+            f"Borrow functions by name, as in {borrowing}. They are: {', '.join(rules.functions)}."
+        )
+    allowed = ", ".join(["the standard library", *LIBRARIES, *rules.given])
     if package == "tokenlab" or package in _MAKERS:
         whose = "the course's code" if package == "tokenlab" else "a maker's library"
         return (

@@ -1,11 +1,11 @@
 """The stages of `unigram` that turn any text into ids: encode and t5."""
 
 from array import array
+from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
 from math import inf
 from random import Random
-from types import ModuleType
 
 from tokenlab.api import t5
 from tokenlab.api.loading import load
@@ -21,14 +21,14 @@ from tokenlab.borrow.unigram import (
     read_entries,
 )
 from tokenlab.checks.exercise import Case, Exercise, Mistake
-from tokenlab.checks.projects.plan import Stage
+from tokenlab.checks.projects.plan import FullSize, Stage
 from tokenlab.checks.projects.unigram_paths import (
-    FullSize,
     drawn_model,
     drawn_word,
     numbered,
     slips,
 )
+from tokenlab.checks.projects.uses import Uses
 from tokenlab.data.corpora import shakespeare, vietnamese
 
 _TEXTS = ["", "a", " ", "a b", "a  b", " a", "a ", "a\nb", "to be or"]
@@ -222,9 +222,8 @@ def _t5_ids(text: str) -> list[int]:
     return load("t5-small").encode(text)
 
 
-def _real_file(my: ModuleType) -> FullSize:
+def _real_file() -> Iterator[FullSize]:
     entries = t5.entries()
-    model = cache(lambda: my.read_entries(entries))  # first called within the time limit
     totals = " ".join(f"Pay {digit * n}." for digit in "0123456789" for n in range(1, 13))
     texts = [
         "sunless",
@@ -238,7 +237,7 @@ def _real_file(my: ModuleType) -> FullSize:
         "This is your `encode_float32` on the normalised text, with what your `read_entries` made "
         "of T5's file. Keep one bridge for each position, and not a whole path."
     )
-    yield (
+    yield FullSize(
         Exercise(
             "encode_with_t5",
             lambda _: [(t,) for t in texts],
@@ -247,7 +246,8 @@ def _real_file(my: ModuleType) -> FullSize:
             advice,
             seconds=25,
         ),
-        lambda text: my.encode_float32(marked[text], *model()),
+        Uses.encode_marked,
+        (entries, marked),
     )
 
 

@@ -5,7 +5,6 @@ from functools import partial
 from itertools import product
 from math import e, exp, inf, log
 from random import Random
-from types import ModuleType
 
 from tokenlab.borrow.unigram import (
     Ids,
@@ -18,9 +17,8 @@ from tokenlab.borrow.unigram import (
     viterbi,
 )
 from tokenlab.checks.exercise import Case, Exercise, Function, Mistake
-from tokenlab.checks.projects.plan import Stage
-
-FullSize = Iterator[tuple[Exercise, Function]]
+from tokenlab.checks.projects.plan import FullSize, Stage
+from tokenlab.checks.projects.uses import Uses
 
 
 def slips(function: Function, messages: dict[str, str]) -> dict[Function, Mistake]:
@@ -28,12 +26,10 @@ def slips(function: Function, messages: dict[str, str]) -> dict[Function, Mistak
     return {partial(function, slip): Mistake(slip, text) for slip, text in messages.items()}
 
 
-def at_size(
-    right: Function, theirs: Function, name: str, advice: str, *arguments: object
-) -> tuple[Exercise, Function]:
-    """One call whose arguments are too large to show."""
+def at_size(right: Function, name: str, advice: str, *arguments: object) -> FullSize:
+    """One call of the function that is named like `right`, with arguments too large to show."""
     exercise = Exercise(name, lambda _: [()], partial(right, *arguments), {}, advice, seconds=10)
-    return exercise, lambda: theirs(*arguments)
+    return FullSize(exercise, Uses.call, (right.__name__, *arguments))
 
 
 def numbered(pieces: list[str]) -> Ids:
@@ -110,20 +106,18 @@ MAKE_LATTICE = Exercise(
 )
 
 
-def _long_text(my: ModuleType) -> FullSize:
+def _long_text() -> Iterator[FullSize]:
     text, ids = "".join(Random(0).choices("abcd", k=30_000)), numbered(every_piece(7))
     advice = (
         f"This is your `make_lattice` on {len(text):,} characters, with {len(ids):,} pieces. From "
         "each start, try only the next 16 ends, and never go through all of `ids`."
     )
-    yield at_size(
-        lambda *it: make_lattice(*it)[-50:],
-        lambda *it: my.make_lattice(*it)[-50:],
-        "end_of_a_long_lattice",
-        advice,
-        text,
-        ids,
-    )
+
+    def ours() -> Lattice:
+        return make_lattice(text, ids)[-50:]
+
+    exercise = Exercise("end_of_a_long_lattice", lambda _: [()], ours, {}, advice, seconds=10)
+    yield FullSize(exercise, Uses.end_of_lattice, (text, ids))
 
 
 def path_cases(rng: Random) -> list[Case]:
@@ -211,9 +205,9 @@ def _long_lattice() -> tuple[Lattice, Scores]:
 _LOOP = "on a lattice of 5,000 characters. Visit each bridge once, in a loop and not by recursion."
 
 
-def _long_path(my: ModuleType) -> FullSize:
+def _long_path() -> Iterator[FullSize]:
     advice = f"This is your `viterbi` {_LOOP}"
-    yield at_size(viterbi, my.viterbi, "viterbi_on_a_long_lattice", advice, *_long_lattice())
+    yield at_size(viterbi, "viterbi_on_a_long_lattice", advice, *_long_lattice())
 
 
 def value_cases(rng: Random) -> list[Case]:
@@ -307,11 +301,11 @@ BACKWARD = Exercise(
 )
 
 
-def _long_sums(my: ModuleType) -> FullSize:
+def _long_sums() -> Iterator[FullSize]:
     for right in (forward, backward):
         name = right.__name__
         advice = f"This is your `{name}` {_LOOP}"
-        yield at_size(right, vars(my)[name], f"{name}_on_a_long_lattice", advice, *_long_lattice())
+        yield at_size(right, f"{name}_on_a_long_lattice", advice, *_long_lattice())
 
 
 STAGES = (

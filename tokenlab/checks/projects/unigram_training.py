@@ -1,9 +1,9 @@
 """The stages of `unigram` that learn pieces and scores: counts, em, prune and train."""
 
 from collections import Counter
+from collections.abc import Iterator
 from math import exp, log
 from random import Random
-from types import ModuleType
 
 from tokenlab.borrow.unigram import (
     Corpus,
@@ -22,9 +22,8 @@ from tokenlab.borrow.unigram import (
     viterbi,
 )
 from tokenlab.checks.exercise import Case, Exercise, Mistake
-from tokenlab.checks.projects.plan import Stage
+from tokenlab.checks.projects.plan import FullSize, Stage
 from tokenlab.checks.projects.unigram_paths import (
-    FullSize,
     at_size,
     drawn_model,
     drawn_word,
@@ -231,16 +230,14 @@ PRUNE = Exercise(
 )
 
 
-def _many_pieces(my: ModuleType) -> FullSize:
+def _many_pieces() -> Iterator[FullSize]:
     pieces, rng = every_piece(7), Random(0)
     advice = (
         f"This is your `losses` on {len(pieces):,} pieces. Make the dict from piece to id once, "
         "before the loop, and do not copy it for each piece."
     )
     scores = [-rng.uniform(1, 9) for _ in pieces]
-    yield at_size(
-        losses, my.losses, "losses_of_many_pieces", advice, pieces, scores, [1.0] * len(pieces)
-    )
+    yield at_size(losses, "losses_of_many_pieces", advice, pieces, scores, [1.0] * len(pieces))
 
 
 def _drawn_words(rng: Random) -> dict[str, int]:

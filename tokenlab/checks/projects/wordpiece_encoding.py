@@ -5,7 +5,6 @@ from functools import partial
 from itertools import product
 from random import Random
 from string import ascii_lowercase
-from types import ModuleType
 
 from tokenlab.algorithms.bert_text import split_words
 from tokenlab.borrow.wordpiece import (
@@ -18,7 +17,8 @@ from tokenlab.borrow.wordpiece import (
     normalise,
 )
 from tokenlab.checks.exercise import Case, Exercise, Function, Mistake
-from tokenlab.checks.projects.plan import Stage
+from tokenlab.checks.projects.plan import FullSize, Stage
+from tokenlab.checks.projects.uses import Uses
 from tokenlab.checks.projects.wordpiece_text import drawn
 
 
@@ -109,7 +109,7 @@ MATCH_WORD = Exercise(
 )
 
 
-def _large_tables(my: ModuleType) -> Iterator[tuple[Exercise, Function]]:
+def _large_tables() -> Iterator[FullSize]:
     pieces = ["".join(p) for k in (1, 2, 3) for p in product(ascii_lowercase, repeat=k)]
     starts = {piece: n for n, piece in enumerate(pieces)}
     tails = {piece: n for n, piece in enumerate(pieces, len(starts))}
@@ -120,14 +120,11 @@ def _large_tables(my: ModuleType) -> Iterator[tuple[Exercise, Function]]:
         "parts of the word up with `in`. Do not go through a table, or copy one."
     )
 
-    def match_all(match: Function) -> list[list[int] | None]:
-        return [match(word, starts, tails) for word in words]
+    def ours() -> list[list[int] | None]:
+        return [match_word(word, starts, tails) for word in words]
 
-    solution = partial(match_all, match_word)
-    yield (
-        Exercise("match_in_large_tables", lambda _: [()], solution, {}, advice),
-        partial(match_all, my.match_word),
-    )
+    exercise = Exercise("match_in_large_tables", lambda _: [()], ours, {}, advice)
+    yield FullSize(exercise, Uses.match_words, (words, starts, tails))
 
 
 def word_cases(rng: Random) -> list[Case]:
@@ -228,21 +225,18 @@ ENCODE = Exercise(
 )
 
 
-def _long_word(my: ModuleType) -> Iterator[tuple[Exercise, Function]]:
+def _long_word() -> Iterator[FullSize]:
     vocab = {"[UNK]": 7, "a": 1}, {"a": 2}
     advice = (
         "This is your `encode` on one very long word. Look at a word's length before you match "
         "it: the limit is there to save that work."
     )
 
-    def encode_run(encoder: Function, letters: int) -> list[int]:
-        return encoder("a" * letters, *vocab)
+    def ours(letters: int) -> list[int]:
+        return encode("a" * letters, *vocab)
 
-    solution = partial(encode_run, encode)
-    yield (
-        Exercise("encode_a_word_of_length", lambda _: [(20_000,)], solution, {}, advice),
-        partial(encode_run, my.encode),
-    )
+    exercise = Exercise("encode_a_word_of_length", lambda _: [(20_000,)], ours, {}, advice)
+    yield FullSize(exercise, Uses.encode_long_word, vocab)
 
 
 def decode_cases(rng: Random) -> list[Case]:

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from functools import cache, partial
 from random import Random
-from types import ModuleType
 from typing import Any
 
 from tokenlab.api.wordpiece import WordPiece
@@ -19,8 +18,9 @@ from tokenlab.borrow.wordpiece import (
     to_json,
 )
 from tokenlab.checks.exercise import Case, Exercise, Function, Mistake
-from tokenlab.checks.projects.plan import Stage
+from tokenlab.checks.projects.plan import FullSize, Stage
 from tokenlab.checks.projects.saved_file import departure
+from tokenlab.checks.projects.uses import Uses
 from tokenlab.checks.projects.wordpiece_text import drawn
 from tokenlab.checks.projects.wordpiece_training import MARKS_KEPT
 from tokenlab.checks.showing import brief
@@ -98,19 +98,14 @@ def _bert() -> WordPiece:
     return WordPiece.from_pretrained(BERT)
 
 
-def _real_file(my: ModuleType) -> Iterator[tuple[Exercise, Function]]:
+def _real_file() -> Iterator[FullSize]:
     content = fetch_file(BERT).read_text("utf-8")
-    theirs: list[Table] = []
-
-    def count_pieces() -> list[int]:
-        theirs[:] = my.read_vocab(content)
-        return [len(table) for table in theirs]
-
     sizes = [len(table) for table in read_vocab(content)]
     advice = "This reads BERT's file with your `read_vocab`, and counts the starts and the tails."
-    yield (
+    yield FullSize(
         Exercise("count_pieces_of_bert", lambda _: [()], lambda: sizes, {}, advice, seconds=5),
-        count_pieces,
+        Uses.count_pieces,
+        (content,),
     )
 
     cases = [(text,) for text in (*AWKWARD_TEXTS, vietnamese(), shakespeare("hamlet"))]
@@ -118,9 +113,9 @@ def _real_file(my: ModuleType) -> Iterator[tuple[Exercise, Function]]:
         "This is your `encode`, with the tables that you read from BERT's file. Normalise the "
         "text once, and let the work for a word depend only on that word."
     )
-    yield (
+    yield FullSize(
         Exercise("encode_with_bert", lambda _: cases, bert_ids, {}, advice, seconds=15),
-        lambda text: my.encode(text, *theirs),
+        Uses.encode_with_tables,
     )
 
 

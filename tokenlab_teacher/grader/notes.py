@@ -70,7 +70,7 @@ def _changes(one: Submission, names: list[str]) -> Iterator[str]:
         for name in names
     }
     for name, found in places.items():
-        if not found and not one.imports_name(name):
+        if not (found or one.imports_name(name) or one.has_as_text(name)):
             yield f"The cell with {name} was deleted or renamed."
         if len(found) > 1:
             yield f"The cell with {name} is duplicated. The best answer counts."

@@ -1,0 +1,1 @@
+"""Marking files that someone else wrote: confined, and with cases that they must not see."""

@@ -1,0 +1,77 @@
+"""From the files that a class handed in to a result for each item in each of them."""
+
+from collections import defaultdict
+from dataclasses import replace
+from itertools import count
+
+from tokenlab.checks.checker import Result
+from tokenlab.classroom.assignment import Assignment
+from tokenlab.classroom.examination import Examination, Job, Limits
+from tokenlab.classroom.guard import Launcher, scratch_folder
+from tokenlab.classroom.runner import Marked, items_in, marks_from, results_of, run_jobs
+from tokenlab.classroom.submission import Submission
+from tokenlab.classroom.troubles import Trouble
+from tokenlab.data.cache import FetchError
+from tokenlab_teacher.grader.folders import write_folder
+from tokenlab_teacher.grader.hidden_cases import with_hidden_cases
+from tokenlab_teacher.grader.notes import notes_on
+from tokenlab_teacher.grader.wrong_files import which_file_to_send
+
+
+def mark_all(
+    files: list[Submission], assignment: Assignment, launcher: Launcher, seed: int, limits: Limits
+) -> list[Marked]:
+    """One for each file, in the same order."""
+    sent_by: dict[str, list[Submission]] = defaultdict(list)
+    for one in files:
+        sent_by[one.student].append(one)
+    with scratch_folder() as scratch:
+        jobs, folders = [], (scratch / str(number) for number in count())
+        for one in files:
+            if items := items_in(one, assignment):
+                place = write_folder(folder := next(folders), one, sent_by[one.student])
+                names = {item.name for item in items}
+                own = {name: its for name, its in assignment.own.items() if name in names}
+                jobs.append(Job(one, items, own, folder, place, seed, limits, launcher))
+        found = {id(marked.submission): marked for marked in run_jobs(_mark, jobs)}
+    for job in jobs:
+        one = job.submission
+        found[id(one)].for_teacher += notes_on(one, job.items, sent_by[one.student])
+    return [found.get(id(one)) or _idle(one, sent_by[one.student], assignment) for one in files]
+
+
+def _idle(one: Submission, theirs: list[Submission], assignment: Assignment) -> Marked:
+    is_helper = one.script and any(other.imports(one) for other in theirs)
+    told = [] if one.unreadable or is_helper else [which_file_to_send(one, assignment)]
+    return Marked(one, {}, told)
+
+
+def _mark(job: Job) -> Marked:
+    """This runs in a judge."""
+    (examination := Examination(job)).run()
+    troubles, results = examination.troubles, results_of(examination)
+    errors = [*(one.error for one in troubles), *(one.error for one in results)]
+    if refused := [error for error in errors if isinstance(error, PermissionError)]:
+        note = f"It tried to reach outside its own folder, and was refused: {refused[0]}"
+        examination.for_teacher.append(note)
+    marked = marks_from(examination, [_without_blame(result, troubles) for result in results])
+    return with_hidden_cases(marked, examination)
+
+
+def _without_blame(result: Result, troubles: list[Trouble]) -> Result:
+    """An answer may fail only because the marker's computer lacks what the student's had."""
+    errors = [result.error]
+    if isinstance(result.error, NameError):
+        errors += [one.error for one in troubles if result.error.name in one.unbound]
+    if not (lacking := [error for error in errors if _is_lacking_here(error)]):
+        return result
+    cause = f"It needs something that the marker's computer lacks: {lacking[0]}"
+    return replace(
+        result, status="not checked", report=f"{result.name}: not checked. {cause}", mistake_id=""
+    )
+
+
+def _is_lacking_here(error: BaseException | None) -> bool:
+    if isinstance(error, ModuleNotFoundError):
+        return not (error.name or "").startswith("tokenlab")  # those are left out on purpose
+    return isinstance(error, FetchError)

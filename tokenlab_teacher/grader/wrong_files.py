@@ -1,0 +1,30 @@
+"""What a student is told about a file that holds none of the work that was set."""
+
+from pathlib import Path
+
+from tokenlab.classroom.assignment import Assignment
+from tokenlab.classroom.originals import files_to_send, is_copy_of
+from tokenlab.classroom.submission import Submission
+from tokenlab.classroom.workspace import course_folder
+
+
+def which_file_to_send(one: Submission, assignment: Assignment) -> str:
+    *others, last = files_to_send(assignment)
+    send = f"Send {', '.join(others)} and {last}." if others else f"Send {last}."
+    if not one.cells:
+        return send if one.remarks else f"It holds no code. {send}"
+    if one.lessons:
+        instead = f", not {', '.join(assignment.lessons)}" * bool(assignment.lessons)
+        return f"It is the wrong lesson: {', '.join(one.lessons)}{instead}. {send}"
+    if lesson := _original_of(one, "notebooks"):
+        return f"It is lesson {lesson.name[:2]} itself, and not its exercises. {send}"
+    if project := _original_of(one, "exercises/projects"):
+        return f"It is the notebook of the project {project.stem}, which holds no answers. {send}"
+    if one.project:
+        return f"It is the file of the project {one.project}, which was not set. {send}"
+    return f"It holds none of the exercises that were set. {send}"
+
+
+def _original_of(one: Submission, part: str) -> Path | None:
+    notebooks = sorted((course_folder() / part).glob("*.ipynb"))
+    return next((notebook for notebook in notebooks if is_copy_of(notebook, one.code)), None)
