@@ -7,6 +7,7 @@ import nbformat
 import pytest
 from handed_in import RIGHT, code_of, mark_all, read
 from rebuild import ROOT
+from stand_ins import Enrolled, Moodle, zipped
 
 from tokenlab import check
 from tokenlab.classroom.lab import last_place
@@ -111,6 +112,20 @@ def count_pairs(chunks):
     assert "[" not in result.report + result.evidence + "".join(overlaps.troubles)
     found = {name: result.status for name, result in stages.results.items()}
     assert found == {"bpe.count": "passed", "bpe.merge": "borrowed", "bpe.train": "not started"}
+
+
+def test_an_untouched_pack_gets_no_mark_and_a_warning(file, pack, capsys):
+    files = {name: (pack / name).read_bytes() for name in files_in(pack)}
+    write_answer(pack, SAVED)
+    worked = files | {OWN: (pack / OWN).read_bytes()}
+    sent = [{"week3-pack.zip": zipped(one)} for one in (files, worked)]
+    moodle = Moodle([Enrolled(1, "Una Touched", sent[0]), Enrolled(2, "Wes Worked", sent[1])])
+    (export := file.with_name("all.zip")).write_bytes(zipped(moodle.export()))
+    (roster := file.with_name("roster.csv")).write_bytes(moodle.roster())
+    assert main(["grade", str(export), "--roster", str(roster), "--assignment", str(file)]) == 0
+    marks = (file.with_name("all-grades") / "week-3-bpe-moodle-marks.csv").read_bytes()
+    assert moodle.import_marks(marks) == {1: None, 2: round(2 / 12 * moodle.most, 2)}
+    assert re.search(r"WARNING: .*Una Touched \(not started\)", capsys.readouterr().out)
 
 
 def test_a_helpers_name_does_not_decide_what_a_script_is_for(file):

@@ -3,14 +3,16 @@
 import runpy
 
 import pytest
-from handed_in import mark, mark_all, read, statuses
+from handed_in import confining, mark, mark_all, read, statuses
 from rebuild import ROOT
 
-from tokenlab.checks.catalogue import EXERCISE_NAMES, exercise_named
+from tokenlab.checks.catalogue import EXERCISE_NAMES, exercise_named, turns_of
 from tokenlab.checks.checker import judge
 from tokenlab.checks.projects.plan import PROJECT_NAMES, plan_of
 from tokenlab.checks.projects.review import Review
 from tokenlab.classroom.assignment import Assignment, Item
+from tokenlab.classroom.guard import Worker
+from tokenlab.classroom.remote import RemoteAnswer
 
 
 @pytest.mark.parametrize("lesson", EXERCISE_NAMES)
@@ -44,6 +46,24 @@ def test_right_and_wrong_answers_written_another_way(lesson):
         here, there = judge(exercise_named(name), answer), one.results[name]
         assert not one.troubles or here.mistake_id.startswith("out-of"), (where, one.troubles)
         assert (there.status, there.mistake_id) == (here.status, here.mistake_id), there.report
+
+
+@pytest.mark.parametrize("lesson", EXERCISE_NAMES)
+def test_the_your_turn_answers_which_get_no_mark_cross_the_boundary_too(lesson, tmp_path):
+    file, turns = ROOT / f"tests/answers/lesson_{lesson}.py", {t.name: t for t in turns_of(lesson)}
+    answers = [one for one in answers_in(file) if one[0] in turns]
+    cells = [f"exec({file.read_text('utf-8')!r}, known := {{}})\nfrom tokenlab import check"]
+    cells += [f"check({name!r}, eval({where!r}, known))" for name, where, _ in answers]
+    there = []
+
+    def offer(name, number, function, _):
+        there.append(judge(turns[name], RemoteAnswer(worker, number, function), exact=True))
+
+    with Worker(confining(), tmp_path, tmp_path, 2 * 10**9) as worker:
+        handlers = {"begin": lambda *_: None, "trouble": lambda *_: None, "offer": offer}
+        worker.ask("run notebook", [], cells, list(turns), [], answering=handlers)
+    here = [judge(turns[name], answer, exact=True) for name, _, answer in answers]
+    assert [(r.status, r.mistake_id) for r in there] == [(r.status, r.mistake_id) for r in here]
 
 
 @pytest.mark.parametrize(

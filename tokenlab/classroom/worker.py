@@ -17,7 +17,6 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
-import tokenlab
 from tokenlab.checks import checker
 from tokenlab.checks.answer import Answer
 from tokenlab.checks.exercise import Case, Function
@@ -67,7 +66,7 @@ class _Worker:
         from tokenlab.classroom.notebook_run import Shell
 
         self._offered = {name: [] for name in names}
-        vars(tokenlab)["check"] = vars(checker)["check"] = self._check
+        vars(sys.modules["tokenlab"])["check"] = vars(checker)["check"] = self._check
         shell = Shell.prepared(self._channel, self._skipper, left_out)
         shell.run_imports(imports)
         _hide_errors()
