@@ -4,9 +4,11 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import lab
 import pytest
+from handed_in import RIGHT, saved
 from pins import start
 from rebuild import ROOT
 
@@ -46,6 +48,18 @@ def take_lessons(python, place, numbers="05", before=()):
     return notebooks
 
 
+def grade_confined(python, place):
+    """One student has the answer. The other looks for it where the course is installed."""
+    ask = "import tokenlab.classroom.workspace as w; print(w.course_folder())"
+    solution = next(Path(run(python, "-c", ask, cwd=place).strip()).glob("solutions/03_*"))
+    (folder := place / "class").mkdir(exist_ok=True)
+    (folder / "honest.ipynb").write_bytes(saved([RIGHT]))
+    (folder / "looking.ipynb").write_bytes(saved([f"open({str(solution)!r})", "merge_pair = id"]))
+    said = run(python, "-m", "tokenlab", "grade", folder, cwd=place)
+    assert "honest,1,0,0,0,1" in (place / "class-grades/grades.csv").read_text("utf-8")
+    assert "looking: looking.ipynb: It tried to reach outside its own folder" in said
+
+
 def another_python(version, folder):
     options = ["--yes", "--override-channels", "--channel=conda-forge", f"--prefix={folder}"]
     run("micromamba", "create", *options, f"python={version}")
@@ -83,6 +97,7 @@ def test_start_py_light_on_one_python_after_another(place, tmp_path):
         assert run(own, "--version") == run(python, "--version")
         assert not list(place.glob("clone/.venv/lib/*/site-packages/torch"))
         take_lessons(own, place, "0[156]")
+        grade_confined(own, place)
     with (place / "clone/constraints.txt").open("a") as pins:
         pins.write("# an upgrade, started from the active environment\n")
     assert "Installing" in run(own, place / "clone/start.py", "setup", "--light")
@@ -99,6 +114,7 @@ def test_the_lower_bounds_are_true(place):
     tests = ["bpe_ids", "sentencepiece_bpe", "unigram", "downloads", "loading_models", "views"]
     run(python, "-m", "pytest", *(f"tests/test_{one}.py" for one in tests), cwd=place / "clone")
     take_lessons(python, place, "0[1-8]")
+    grade_confined(python, place)
 
 
 def test_environment_yml(place, tmp_path):
@@ -107,6 +123,7 @@ def test_environment_yml(place, tmp_path):
     python = tmp_path / "env/bin/python"
     assert "Installing" not in run(python, place / "clone/start.py", "setup")
     take_lessons(python, place, "15")
+    grade_confined(python, place)
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
@@ -119,6 +136,7 @@ def test_pip_install(place, origin):
     run(python, "-m", "pip", "install", "--no-compile", requirement)
     shutil.rmtree(place / "clone")
     take_lessons(python, place)
+    grade_confined(python, place)
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="cutting the network needs root")
