@@ -118,6 +118,18 @@ def test_quotation_marks_that_may_hide_rows_of_a_tsv_stop_the_report(layout, wri
     assert read(path, quoting="csv")[0] == theirs
 
 
+@pytest.mark.parametrize("other", ["Two\nparagraphs", 'He said "no"'])
+def test_indented_code_in_a_tsv_is_one_record_where_another_cell_shows_the_quoting(other, write):
+    texts = ["if x:\n\treturn 1", other]
+    csv.writer(content := io.StringIO(), "excel-tab").writerows([("id", "text"), *enumerate(texts)])
+    assert read(write("a.tsv", content.getvalue()))[0] == texts
+
+
+def test_a_short_row_between_the_quotation_marks_does_not_hide_the_others(write):
+    with pytest.raises(ValueError, match="line 2 and another in line 4"):
+        read(write("a.tsv", 'id\ttext\n1\t"Great\n2\n3\t27"\n'))
+
+
 def test_valid_csv_that_may_hide_rows_gets_a_remark(write):
     found, remarks = read(write("a.csv", 'id,text\n1,"Great\n2,fine\n3,27"\n'))
     assert found == ["Great\n2,fine\n3,27"] and "in line 2 and another in line 4" in remarks
@@ -150,9 +162,10 @@ def test_what_the_csv_module_writes_is_read_back_or_asks_for_the_quoting(
         (",text\n0,text\n1,b\n", "text", ["text", "b"]),
         ("id;text\n1;a, text, b\n2;c\n", "text", ["a, text, b", "c"]),
         ("text\nYes, please\nNo, thanks\ntext\n", "text", ["Yes, please", "No, thanks", "text"]),
+        ('text\tnote\n"Great\tok\ntext\tok\n', "text", ['"Great', "text"]),
         ("text,,\na,,\nb,,\n", "text", ["a", "b"]),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_the_header_is_told_from_a_title_and_from_data(content, field, texts, write):
     assert read(write("a.csv", content), field)[0] == texts
@@ -165,6 +178,23 @@ def test_a_json_array_may_be_larger_than_a_record(indent, write):
     records = list(UserFiles([write("a.json", content)], "utf-8", "text", None))
     assert len(content) > 11e6 and [record.text for record in records] == texts
     assert records[-1].line == (2 + 4 * 1999 if indent else 1)
+
+
+def test_an_array_inside_an_object_is_one_record_with_a_remark(write):
+    texts, remarks = read(write("a.json", json.dumps({"data": RECORDS}, indent=1)), "data.text")
+    assert texts == ["\n".join(TEXTS)] and "it is one record" in remarks
+
+
+@given(strategies.lists(CELLS.map(lambda cell: " ".join(cell.split())).filter(bool), min_size=1))
+def test_a_tsv_written_without_quoting_is_never_misread_in_silence(tmp_path, texts):
+    (path := tmp_path / "a.tsv").write_text(bare_tsv(texts))
+    try:
+        found, remarks = read(path)
+        assert len(found) == len(texts) or '""' in texts
+        assert found == texts or "--quoting none" in remarks
+    except ValueError as error:
+        assert "--quoting none" in str(error)
+    assert read(path, quoting="none")[0] == texts
 
 
 @pytest.mark.parametrize("field", ["messages.content", "messages.content.text"])

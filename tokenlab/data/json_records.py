@@ -13,6 +13,10 @@ _CHAT = (
     "only the text of the messages is counted. The chat template, tool calls, tool schemas and "
     "images are not, and with them a chat can cost many times as much (lesson 15)."
 )
+_ONE_RECORD = (
+    "it is one record, so the texts in its list are joined by line ends, which are counted too. "
+    "To count each text by itself, save the list alone, as a JSON array."
+)
 
 
 class JsonField:
@@ -21,12 +25,12 @@ class JsonField:
     def __init__(self, name: str, field: str, remarks: list[str]) -> None:
         self._name, self._field, self._remarks = name, field, remarks
         self._line = 0
-        self._is_chat = False
+        self._is_chat = self._joins_texts = False
         self._left_out = 0  # items of lists that have no such text, such as a tool call
         self._first_left_out = ""
 
     def read(self, lines: Iterator[str], is_jsonl: bool) -> Iterator[tuple[int, str]]:
-        has_text = False
+        has_text, records = False, 0
         for number, record in (_one_a_line if is_jsonl else _in_any_layout)(lines, self._name):
             self._line = number
             try:
@@ -39,12 +43,14 @@ class JsonField:
                 raise ValueError(f"{self._name}, line {number}: {cause}") from None
             except (ValueError, RecursionError) as error:
                 raise ValueError(f"{self._name}, line {number}: {error}") from None
-            has_text = has_text or bool(text)
+            has_text, records = has_text or bool(text), records + 1
             yield number, text
         if self._left_out and not has_text:  # the field's name is probably mistyped
             raise ValueError(f"{self._name}, {self._first_left_out}")
         if self._is_chat:
             self._remarks.append(_CHAT)
+        elif records == 1 and self._joins_texts:
+            self._remarks.append(_ONE_RECORD)
         if self._left_out:
             self._remarks.append(
                 f"items of lists that were left out, as they have no text there: "
@@ -53,6 +59,7 @@ class JsonField:
 
     def _text_at(self, value: Any, path: str, in_list: bool) -> str:
         if isinstance(value, list):
+            self._joins_texts |= len(value) > 1
             return "\n".join(filter(None, (self._text_at(item, path, True) for item in value)))
         # A message's content is a string or a list of parts with a "text", and one file has both.
         if value is None or (isinstance(value, str) and (not path or in_list and path == "text")):
@@ -121,7 +128,8 @@ def _in_any_layout(lines: Iterator[str], name: str) -> Iterator[tuple[int, Any]]
             if at == len(text) and not in_array:
                 return
             line = number + text.count("\n", at, error.pos)
-            cause = f"{error.msg.removesuffix(' at')} in line {line}"
+            near = text[error.pos : error.pos + 20].partition("\n")[0]
+            cause = f"{error.msg.removesuffix(' at')} in line {line}, at {near!r}"
             if at == len(text):
                 cause = "the file ends before the ] of its array"
             raise _broken(name, number, cause) from None

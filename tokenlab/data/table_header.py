@@ -51,8 +51,8 @@ def find_header(top: list[str], name: str, field: str) -> Row:
         raise ValueError(f"{name} has no column {field!r}. Its header has: {listed(cells)}.")
     header = naming[0]
     if _may_be_title(header, top):
-        below = (row for row in naming if row.start >= header.end and row.filled > 1)
-        header = next((r for r in below if _is_words(r) and not _may_be_title(r, top)), header)
+        better = [row for row in naming if _may_head(row, header) and not _may_be_title(row, top)]
+        header = better[0] if better else header
     if header.filled == 1 and header.cells[0] and (table := _table_under(header, top)):
         raise ValueError(
             f"{name}, line {header.start + 1}: {field!r} looks like a title, because line "
@@ -84,9 +84,11 @@ def _may_be_title(row: Row, top: list[str]) -> bool:
     return 2 * sum(one.filled > named for one in below) * len(separators) > len(below)
 
 
-def _is_words(row: Row) -> bool:
-    """A row of data can hold the field's name too, but usually beside a number."""
-    return not any(re.fullmatch(r"[-\d.,:/ ]+", cell) for cell in row.cells)
+def _may_head(row: Row, title: Row) -> bool:
+    """Whether `row` can be the header below a title. Data can hold the field's name too."""
+    fewest = title.filled + 1 if row.separator == title.separator else 2
+    has_number = any(re.fullmatch(r"[-\d.,:/ ]+", cell) for cell in row.cells)
+    return row.start >= title.end and row.filled >= fewest and not has_number
 
 
 def _table_under(row: Row, top: list[str]) -> Row | None:

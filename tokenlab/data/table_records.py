@@ -16,6 +16,8 @@ _AS_TEXT = (
 )
 _AS_CSV = "If they enclose cells, as a spreadsheet saves them, use --quoting csv."
 _OPENS_CELL = re.compile(r'(^|\t)"')
+_BREAK = re.compile(r"[\t\n]")
+_DOUBLED = re.compile(r'[^\t"]""')
 _NOT_DOUBLED = re.compile(r'[^\t"]"[^\t"\n]')
 
 
@@ -24,6 +26,7 @@ class TableColumn:
 
     def __init__(self, name: str, field: str, quoting: str | None, remarks: list[str]) -> None:
         self._name, self._field, self._quoting, self._remarks = name, field, quoting, remarks
+        self._is_quoted = False  # some cell shows that the writer of this TSV put cells in quotes
 
     def read(self, lines: Iterator[str]) -> Iterator[tuple[int, str]]:
         csv.field_size_limit(LIMIT_BYTES)
@@ -60,14 +63,19 @@ class TableColumn:
         if not any(map(_OPENS_CELL.search, _from_start(body))):
             return "none"  # both readings are the same
         lines = filter(str.strip, _from_start(body))
-        if any(line.count(self._separator) != self._width - 1 for line in lines):
-            return "csv"  # the lines are not all rows
+        is_even = all(line.count(self._separator) == self._width - 1 for line in lines)
         try:
-            for _ in self._rows(_from_start(body), "csv"):
-                pass
+            cells = (cell for _, row in self._rows(_from_start(body), "csv") for cell in row)
+            breaks = {frozenset(_BREAK.findall(cell)) for cell in cells}
         except ValueError:
-            pass
+            if not is_even:
+                raise
         else:
+            # Rows that were swallowed by one cell would have left their tabs in it.
+            has_paragraphs = self._width > 1 and {"\n"} in breaks
+            self._is_quoted = has_paragraphs or any(map(_DOUBLED.search, _from_start(body)))
+            if any(breaks) and not is_even:
+                return "csv"
             if not any(map(_NOT_DOUBLED.search, _from_start(body))):
                 self._remarks.append(f"quotation marks around a cell are not counted. {_AS_TEXT}")
                 return "csv"
@@ -110,7 +118,7 @@ class TableColumn:
                     f"a quotation mark in line {number} and another in line {last} make one "
                     f"record of lines that each look like a row. {_AS_TEXT}"
                 )
-                if self._is_tsv:
+                if self._is_tsv and not self._is_quoted:
                     raise ValueError(f"{self._name}: {doubt} {_AS_CSV}")
                 self._remarks.append(doubt)
                 is_in_doubt = False
@@ -127,11 +135,11 @@ class TableColumn:
             return False
         if self._width == 1:
             return self._is_tsv
-        counts = {line.count(self._separator) for line in joined.split("\n") if line}
+        counts = [line.count(self._separator) for line in joined.split("\n") if line]
         if not self._is_tsv:
-            return counts == {self._width - 1}
+            return set(counts) == {self._width - 1}
         has_both = any("\n" in cell and "\t" in cell for cell in row)
-        return has_both and min(counts) > 0 and max(counts) < self._width
+        return has_both and counts[0] > 0 and counts[-1] > 0 and max(counts) < self._width
 
 
 def _from_start(file: IO[str]) -> Iterator[str]:
