@@ -11,9 +11,11 @@ import pytest
 from rebuild import ROOT
 
 from tokenlab import Project
+from tokenlab.checks.projects.plan import PROJECT_NAMES
 from tokenlab.classroom import standing
 from tokenlab.classroom.finding import copy_meant
 from tokenlab.classroom.learner import my_progress, worked_answer
+from tokenlab.classroom.project_files import files_with_work
 from tokenlab.cli import main
 
 ASSIGNMENT = """title = "Week 3"
@@ -140,6 +142,10 @@ def test_a_solution_or_a_file_that_was_set_aside_does_not_count(pack, name):
     (pack / name).parent.mkdir(exist_ok=True, parents=True)
     (pack / name).write_text(TWO_STAGES, "utf-8")
     assert "· count  · merge" in my_progress(pack).text
+
+
+def test_a_file_as_it_is_handed_out_is_not_work():
+    assert not any(files_with_work(ROOT / "exercises", name) for name in PROJECT_NAMES)
 
 
 def test_of_two_files_the_newer_is_checked_and_the_better_counts(pack, monkeypatch, capsys):

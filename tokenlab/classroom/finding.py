@@ -76,5 +76,7 @@ def _files_in(folder: Path, depth: int) -> Iterator[Path]:
 def _folders_in(folder: Path) -> list[Path]:
     """Those that may be entered, less the hidden ones and the links."""
     found = (path for path in folder.glob("*") if not path.name.startswith(_NOT_THEIRS))
+    # The name rules out most files, and on the site each question about a file is slow.
+    found = (path for path in found if path.suffix not in (".ipynb", ".py"))
     folders = (path for path in found if os.access(path, os.X_OK) and path.is_dir())
     return sorted(path for path in folders if not path.is_symlink())
