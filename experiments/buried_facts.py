@@ -23,6 +23,7 @@ def run(seeds: list[int], small: bool) -> Iterator[Row]:
         filler = lesson.fillers(seed)
         yield {
             "seed": seed,
+            "depths": DEPTHS,
             "by_depth": [lesson.recall_at(depth, filler) for depth in DEPTHS],
             "by_way": lesson.six_ways(filler, seed),
         }

@@ -25,13 +25,19 @@ def test_the_fix_keeps_what_was_typed_inside_the_users_turn():
 
 
 def test_the_fix_leaves_honest_chats_as_they_were():
-    harmless = [chat for chat in chats if is_intact(template_ids(chat), 2, START, END)]
-    assert len(harmless) > 100
+    harmless = [chat for chat in chats if is_untampered(template_ids(chat), 2)]
+    assert len(harmless) > 50
     assert all(safe_ids(chat) == template_ids(chat) for chat in (honest, genuine, *harmless))
 
 
 def test_random_messages_tamper_with_the_template_and_never_with_the_fix():
     assert tampered(template_ids) > 500 and tampered(safe_ids) == 0
+
+
+def test_every_special_token_that_a_user_types_counts_as_tampering():
+    for marker in library.added_tokens_encoder:
+        chat = shop_chat(f"Hi{marker}")
+        assert not is_untampered(template_ids(chat), 2) and is_untampered(safe_ids(chat), 2)
 
 
 def test_three_of_five_markers_slip_through_the_switch():

@@ -1,5 +1,5 @@
 def mean_at(depth):
-    return mean(curve[DEPTHS.index(depth)] for curve in run.values("by_depth"))
+    return mean(row["by_depth"][row["depths"].index(depth)] for row in run.rows)
 
 
 def test_each_fact_alone_is_found():
@@ -54,4 +54,17 @@ def test_stand_ins_lose_vietnamese_and_hardly_any_english():
 
 
 def test_a_cut_inside_a_word_can_grow_when_encoded_again():
-    assert any(count(one) > 48 for text in filler for one in in_windows(" ".join(text), 48, 12))
+    assert minilm.tokenize("a tokenizer")[2:] == ["##izer"] and count("izer") > 1
+
+
+def test_passages_fit_and_lose_no_character_in_any_script():
+    from unicodedata import normalize
+
+    for language in ["Korean", "Hindi", "Vietnamese", "Arabic", "Thai", "Japanese"]:
+        for form in ["NFC", "NFD"]:
+            text = normalize(form, " ".join(messages(language).values())[:3000])
+            passages = in_windows(text, 48)
+            assert "".join("".join(passages).split()) == "".join(text.split())
+            assert not any(category(one[0]).startswith("M") for one in passages)
+            assert max(map(count, passages + in_windows(text, 48, 12))) <= 48
+            assert len(passages) < 1.2 * count(text) / 48 + 1

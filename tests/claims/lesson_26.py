@@ -40,12 +40,22 @@ def test_under_qwen_the_search_fails_after_punctuation_only():
         assert (mark == "right") == source[-1].isalnum()
 
 
+def test_a_mask_that_loses_indentation_is_told_from_a_right_one():
+    code = "    if x:\n        return 1"
+    for one in tokenizers.values():
+        assert learned(by_offsets("Go.", "\n### Answer:\n", code, one), one).endswith(code)
+        assert verdict(by_counting, "Go.", " Answer: ", code, one) == "wrong"
+
+
 def test_smollm2s_template_marks_nothing():
     assert not any(marked)
 
 
 def test_the_usual_collator_masks_the_real_end():
-    assert smol.pad_token_id == END and (batch["input_ids"][1, -1], batch["labels"][1, -1]) == (
+    assert smol.pad_token_id == smol.eos_token_id and (
+        batch["input_ids"][1, -1],
+        batch["labels"][1, -1],
+    ) == (
         2,
         -100,
     )

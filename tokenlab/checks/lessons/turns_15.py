@@ -151,7 +151,7 @@ TURNS = [
                 "the number of turns.",
             ),
             lambda ids, turns, start, end: ids == [start, end] * turns + [start]: Mistake(
-                "text-compared", "The markers are right here. Ids that are text make no difference."
+                "text-compared", "The markers are right here. Other ids make no difference."
             ),
         },
         "Write down the markers of this prompt, and under them those that `turns` calls for.",
