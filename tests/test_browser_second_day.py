@@ -6,7 +6,10 @@ import sys
 
 import lab
 import pytest
+from lite.driving import wait_for_python
 from playwright.sync_api import expect
+
+from tokenlab.classroom.workspace import changed_files
 
 pytestmark = pytest.mark.skipif(
     not lab.CHROMIUM or os.name == "nt", reason="needs Chromium on PATH, and Linux or macOS"
@@ -20,6 +23,7 @@ def test_the_same_place_opens_with_pictures_and_no_error(tmp_path):
         with lab.started(start, tmp_path) as address:
             page = lab.new_page(browser)
             page.goto(address)
+            wait_for_python(page)
             page.locator(".jp-NotebookPanel").get_by_role("link", name="Home").click()
             page.locator(".jp-MarkdownViewer").get_by_role("link", name="02. ").click()
             expect(lab.in_front(page).locator("h1")).to_contain_text("02. ")
@@ -29,6 +33,7 @@ def test_the_same_place_opens_with_pictures_and_no_error(tmp_path):
             page.wait_for_function("!jupyterapp.shell.currentWidget.model.dirty")  # saved by itself
             page.wait_for_timeout(3000)  # JupyterLab records its tabs a moment after a change
             page.close()
+        assert [name[:12] for name in changed_files(course)] == ["notebooks/02"]  # 01 was only read
         with lab.started(start, tmp_path):
             page = lab.new_page(browser)  # with no cookie
             printed = re.search(r"http://localhost:\S+", (tmp_path / "lab.log").read_text("utf-8"))

@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import json
+from pathlib import Path
 from zipfile import ZipFile
 
 import lab
@@ -20,6 +21,8 @@ from lite.build import build_lite
 from lite.driving import cells, chromium_with_no_network, run, wait_for_python
 from loopback import serving_folder
 from playwright.sync_api import expect
+from rebuild import ROOT
+from two_tabs import TwoTabs, open_pair, stored
 
 from tokenlab.cli import main
 from tokenlab.data.site import CARRIED
@@ -115,6 +118,7 @@ def test_an_answer_outlives_a_loop_and_a_reload_and_its_download_is_marked(brows
     assert any(text.startswith("stable_ids: all") for text in run_all(page).values())
     with page.expect_download() as download:
         lab.in_front(page).locator("[data-jp-item-name=download]").click()
+    assert download.value.suggested_filename == "01_why_tokenize.ipynb"
     download.value.save_as(tmp_path / "class/Learner" / download.value.suggested_filename)
     assert main(["grade", str(tmp_path / "class"), "--out", str(tmp_path / "marks")]) == 0
     with (tmp_path / "marks/grades.csv").open(encoding="utf-8-sig") as file:
@@ -127,15 +131,48 @@ def test_an_answer_outlives_a_loop_and_a_reload_and_its_download_is_marked(brows
     page.close()
 
 
-def test_a_project_checks_the_file_beside_it_and_says_what_it_lacks(browser, lite):
-    page = open_notebook(browser, lite, "exercises/projects/bpe.ipynb")
-    expect(lab.in_front(page).locator("blockquote").first).to_contain_text("regex and tiktoken")
-    opening = next(cell["source"] for cell in cells(page) if cell["cell_type"] == "code")
-    assert libraries_named(run(page, opening)) == {"regex"}
+def test_a_project_is_checked_and_downloaded_after_the_site_is_gone(browser, folder):
+    with serving_folder(folder) as lite:
+        page = open_notebook(browser, lite, "exercises/projects/bpe.ipynb")
+        expect(lab.in_front(page).locator("blockquote").first).to_contain_text("regex and tiktoken")
+        opening = next(cell["source"] for cell in cells(page) if cell["cell_type"] == "code")
+        assert libraries_named(run(page, opening)) == {"regex"}
+    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
     assert "not started" in run(page, "project.check('merge')")
     save_project_file(page, "bpe")
     assert run(page, "project.check('merge')") == "merge: passed.\n"
     assert "not checked" in run(page, "project.check('split')")
+    lab.command(page, "docmanager:open", path=(mine := "exercises/projects/my_bpe.py"))
+    with page.expect_download() as download:
+        lab.command(page, "docmanager:download")
+    assert download.value.suggested_filename == "my_bpe.py"
+    assert Path(download.value.path()).read_text("utf-8") == stored(page, mine)
+    page.close()
+
+
+@pytest.fixture(scope="module")
+def tabs(browser, lite):
+    pages = open_pair(browser, f"{lite}/lab/index.html")
+    yield pages
+    pages[0].context.close()
+
+
+class TestOnTheSite(TwoTabs):
+    pass
+
+
+def test_a_project_that_an_earlier_site_named_is_checked_when_it_is_uploaded(browser, lite):
+    page = open_notebook(browser, lite, "exercises/projects/wordpiece.ipynb")
+    run(page, "from tokenlab import Project; project = Project('wordpiece')")
+    assert "not started" in run(page, "project.check('match')")
+    name = "exercises_projects_my_wordpiece.py"
+    content = (ROOT / "solutions/projects/my_wordpiece.py").read_bytes()
+    with page.expect_file_chooser() as chooser:
+        page.locator("[data-jp-item-name=uploader]").click()
+    chooser.value.set_files({"name": name, "mimeType": "text/x-python", "buffer": content})
+    expect(page.get_by_role("tab", name=name)).to_be_visible()
+    page.get_by_role("tab", name="wordpiece.ipynb").click()
+    assert "match: passed." in run(page, "project.check('match')")
     page.close()
 
 

@@ -132,7 +132,7 @@ class TwoTabs:
             type_after(newer, "b = 2", " + new")
             wait_until_shown(newer, saved := whole(["a = 1", "b = 2 + new", "c = 3"]))
             type_after(older, "b = 2", " + old")
-        copy = path.replace(".", ".conflict-1.")
+        copy = f"conflict-1-{path}"
         expect(older.locator(".Toastify__toast", has_text=copy)).to_be_visible()
         wait_until_shown(older, saved)
         assert stored(newer, path) == saved
@@ -155,3 +155,18 @@ class TwoTabs:
             type_after(older, "a = 1", " + old")
         for page in tabs:
             wait_until_shown(page, ["c = 3", "d = 4", "a = 1 + old"])
+
+    @pytest.mark.parametrize("file", ["ipynb"], indirect=True)
+    def test_outputs_and_tags_outlive_a_save_in_the_other_tab(self, tabs, file):
+        older, newer = tabs
+        cell = f"{_MODEL}.sharedModel.cells[0]"
+        newer.evaluate(f"{cell}.execution_count = 7; {cell}.setMetadata('tags', ['mine'])")
+        for text in "first", "second":  # a running cell's outputs come one at a time
+            output = {"output_type": "stream", "name": "stdout", "text": text}
+            newer.evaluate(f"output => void {_MODEL}.cells.get(0).outputs.add(output)", output)
+            expect(older.locator(".jp-OutputArea-output", has_text=text)).to_be_visible()
+        type_after(older, "c = 3", " + old")
+        wait_until_shown(newer, ["a = 1", "b = 2", "c = 3 + old"])
+        kept = newer.evaluate(f"{cell}.toJSON()")
+        assert (kept["execution_count"], kept["outputs"]) == (7, [output | {"text": "firstsecond"}])
+        assert kept["metadata"]["tags"] == ["mine"]

@@ -19,6 +19,10 @@ from tokenlab.classroom.workspace import DEFAULT_FOLDER
 class Contents(AsyncLargeFileManager):
     """How JupyterLab reads and writes the learner's files."""
 
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.log.addFilter(_is_news)
+
     async def get(self, path: str, *arguments: Any, **options: Any) -> Any:
         model = await super().get(path, *arguments, **options)
         file = Path(self.root_dir, model["path"])
@@ -52,5 +56,4 @@ def _is_news(record: LogRecord) -> bool:
 
 
 def _load_jupyter_server_extension(server: ServerApp) -> None:
-    server.log.addFilter(_is_news)
     server.web_app.add_handlers(".*", [(f"{server.base_url}cell/([^/]+)/(.+)", _CellLink)])

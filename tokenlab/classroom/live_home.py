@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
 
-from tokenlab.classroom.workspace import RECORD, is_pack
+from tokenlab.classroom.finding import is_copy
 
 _QUIET_SECONDS = 2  # each key that is typed leads to a save, so wait for a pause
 
@@ -27,7 +27,7 @@ class LiveHome:
             self._thread.start()
 
     def refresh(self) -> None:
-        if not (is_pack(self._copy) or (self._copy / RECORD).is_file()):
+        if not is_copy(self._copy):
             return
         saved = _times_of_saving(self._copy)
         is_typing = any(0 <= time.time() - one < _QUIET_SECONDS for one in saved.values())
@@ -36,7 +36,7 @@ class LiveHome:
         self._shown = saved
         # A project's code runs in the process that checks it, which must not be the server.
         command = [sys.executable, "-P", "-m", __name__, str(self._copy)]
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+        done = subprocess.run(command, input=b"", capture_output=True, start_new_session=True)
         if done.returncode:
             reason = done.stderr.decode(errors="replace")[-1000:]
             self._log.warning("The home page could not be brought up to date.\n%s", reason)
@@ -44,10 +44,9 @@ class LiveHome:
 
 def _times_of_saving(copy: Path) -> dict[Path, float]:
     times = {}
-    for pattern in "*", "exercises/**/*", "notebooks/**/*":
-        for path in copy.glob(pattern):
-            is_hidden = any(part.startswith(".") for part in path.relative_to(copy).parts)
-            if path.suffix in (".ipynb", ".py") and not is_hidden:
+    for depth in range(4):
+        for path in copy.glob("[!.]*/" * depth + "[!.]*"):  # not the hidden ones
+            if {".ipynb", ".py"} & {*path.suffixes}:
                 with suppress(OSError):  # it was deleted a moment ago
                     times[path] = path.stat().st_mtime
     return times

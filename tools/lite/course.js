@@ -16,8 +16,34 @@ addEventListener(
   { capture: true },
 );
 
+// JupyterLite names a download after its whole path, and the installed course would not find that.
+addEventListener(
+  "click",
+  ({ target }) => {
+    if (target.download) target.download = target.download.split("/").pop();
+  },
+  { capture: true },
+);
+
+// JupyterLite asks the site for a file at each read, even for one that the learner has saved.
+// The answers are remembered, so that Download and the checks go on when the network does not.
+const lists = new URL("../api/contents/", location).href;
+const answers = new Map();
+const fetchAfresh = fetch;
+window.fetch = async (address, ...options) => {
+  const isOurs = [files, lists].some((start) => String(address).startsWith(start));
+  if (!isOurs) return fetchAfresh(address, ...options);
+  if (!answers.has(address)) {
+    const answer = await fetchAfresh(address, ...options);
+    if (!answer.ok) return answer;
+    answers.set(address, await answer.blob());
+  }
+  return new Response(answers.get(address));
+};
+
 while (!window.jupyterapp) await new Promise((resolve) => setTimeout(resolve, 100));
 const { shell } = jupyterapp;
+const { contents } = jupyterapp.serviceManager;
 await jupyterapp.restored;
 
 // Opening a file brings the list of files up, which leaves a tablet little room.
@@ -42,3 +68,10 @@ function keepInAddress() {
 shell.currentChanged.connect(keepInAddress);
 shell.layoutModified.connect(keepInAddress);
 keepInAddress();
+
+// Read every exercise now, while the network is there. They are small.
+async function readAll(path) {
+  const { type, content } = await contents.get(path, { content: true });
+  if (type === "directory") await Promise.all(content.map((entry) => readAll(entry.path)));
+}
+await readAll("");

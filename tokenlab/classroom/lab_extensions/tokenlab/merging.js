@@ -3,9 +3,12 @@
 // The open file is edited in place, so the cursor stays where it is.
 // Each `merge` keeps this tab's own changes, except where `clashes` says that it cannot.
 
+const WIDGET = "application/vnd.jupyter.widget-view+json";
+
 export const text = {
   read: (model) => model.toString(),
   fromFile: (content) => content.replace(/\r\n?/g, "\n"),
+  isUnchanged: (base, mine) => base === mine,
   clashes: (base, mine, theirs) => mergedText(base, mine, theirs) === null,
   merge: (base, model, theirs) => mergeSource(base, model.sharedModel, theirs),
 };
@@ -13,6 +16,15 @@ export const text = {
 export const notebook = {
   read: (model) => model.toJSON(),
   fromFile: (content) => content,
+
+  // A kernel writes its version into a notebook as it starts. That is not the learner's work.
+  isUnchanged(...versions) {
+    const [base, mine] = versions.map(({ cells, metadata }) => {
+      const { language_info, kernelspec, ...rest } = metadata;
+      return [cells, kernelspec?.name, rest];
+    });
+    return isSame(base, mine);
+  },
 
   clashes(...versions) {
     const [base, mine, theirs] = versions.map(cellsById);
@@ -27,6 +39,7 @@ export const notebook = {
     const [base, mine, theirs] = [baseFile, model.toJSON(), theirFile].map(cellsById);
     const shared = model.sharedModel;
     const order = [...mine.keys()];
+    shared.setMetadata(mergedKeys(baseFile.metadata, shared.getMetadata(), theirFile.metadata));
     for (const id of mine.keys()) {
       if (base.has(id) && !theirs.has(id)) {
         withoutUndo(shared, () => shared.deleteCell(order.indexOf(id)));
@@ -69,15 +82,39 @@ function sourceOf(cell) {
 }
 
 function mergeCell(base, cell, theirs) {
-  const shared = cell.sharedModel;
+  const [shared, mine] = [cell.sharedModel, cell.toJSON()];
+  const merged = (part) => mergedKeys(base[part], mine[part], theirs[part]);
+  const metadata = merged("metadata");
+  if ("trusted" in mine.metadata) metadata.trusted = mine.metadata.trusted; // it goes with outputs
   mergeSource(sourceOf(base), shared, sourceOf(theirs));
-  if (cell.type !== "code" || theirs.execution_count === base.execution_count) return;
-  if (shared.execution_count !== base.execution_count || cell.executionState === "running") return;
-  // It ran there and not here.
-  shared.setMetadata(theirs.metadata);
+  withoutUndo(shared, () => {
+    if (!isSame(metadata, mine.metadata)) shared.setMetadata(metadata);
+    if (!isSame(base.attachments, theirs.attachments)) shared.setAttachments(merged("attachments"));
+  });
+  if (cell.type !== "code" || cell.executionState === "running") return;
+  const resultOf = (version) => [version.execution_count, version.outputs];
+  const [before, here, there] = [base, mine, theirs].map(resultOf);
+  const hasLiveWidget = mine.outputs.some((output) => output.data?.[WIDGET]); // saved as a picture
+  if (isSame(before, there) || !isSame(before, here)) return;
+  if (hasLiveWidget && mine.execution_count === theirs.execution_count) return;
   cell.trusted = Boolean(theirs.metadata.trusted);
-  shared.setOutputs(theirs.outputs);
+  cell.outputs.fromJSON(theirs.outputs);
   shared.execution_count = theirs.execution_count;
+}
+
+function mergedKeys(base = {}, mine = {}, theirs = {}) {
+  const merged = { ...mine };
+  for (const key of Object.keys({ ...base, ...theirs })) {
+    if (!(key in theirs)) delete merged[key];
+    else if (!isSame(base[key], theirs[key])) merged[key] = theirs[key];
+  }
+  return merged;
+}
+
+// As JSON values, whatever the order of their keys.
+export function isSame(a, b) {
+  if (!(a instanceof Object && b instanceof Object)) return a === b;
+  return Object.keys({ ...a, ...b }).every((key) => isSame(a[key], b[key]));
 }
 
 function mergeSource(base, shared, theirs) {

@@ -1,9 +1,11 @@
-// An open file follows what is saved elsewhere, and no save erases another tab's work.
-// JupyterLab's own answer is a dialog, in which the next space that is typed presses Overwrite.
+// An open file is saved within seconds and follows what is saved elsewhere, and no save erases
+// another tab's work. JupyterLab's own autosave waits ten times as long as its last save took,
+// and meets a conflict with a dialog, in which the next space that is typed presses Overwrite.
 
-import { notebook, text } from "./merging.js";
+import { isSame, notebook, text } from "./merging.js";
 
 const SECONDS_WHEN_BEHIND = 10; // between two looks at a file whose tab is behind another
+const LONGEST_REST = 3000; // milliseconds between two saves
 const otherTabs = new BroadcastChannel("tokenlab-saved");
 
 export const plugin = {
@@ -27,11 +29,13 @@ function follow(widget, file, shell) {
   const lookIfInSight = () => widget.isVisible && !document.hidden && file.look();
   let seconds = 0;
   const timer = setInterval(() => {
-    if (++seconds % SECONDS_WHEN_BEHIND === 0 && !document.hidden) file.look();
+    if (file.needsSaving) file.autosave();
+    else if (++seconds % SECONDS_WHEN_BEHIND === 0 && !document.hidden) file.look();
     else lookIfInSight();
   }, 1000);
   shell.currentChanged.connect(lookIfInSight, widget);
   on(window, "focus", lookIfInSight);
+  on(window, "blur", () => file.needsSaving && file.autosave());
   on(otherTabs, "message", ({ data }) => data === file.context.path && file.look());
   widget.disposed.connect(() => {
     clearInterval(timer);
@@ -75,11 +79,32 @@ class OpenFile {
     this.isLooking = false;
   }
 
+  get needsSaving() {
+    const { isReady, model, contentsModel } = this.context;
+    const isOn = this.commands.isToggled("docmanager:toggle-autosave");
+    return isReady && model.dirty && contentsModel.writable && isOn;
+  }
+
+  async autosave() {
+    if (this.isSaving) return;
+    if (this.kind.isUnchanged(this.base, this.read())) {
+      this.context.model.dirty = false; // an upgrade may replace a lesson that was only read
+      return;
+    }
+    this.isSaving = true;
+    const start = performance.now();
+    await this.context.save().catch(() => {}); // `warn` has reported it
+    // A large notebook takes long to save, so leave the browser some time for the keyboard.
+    const rest = Math.min(2 * (performance.now() - start), LONGEST_REST);
+    setTimeout(() => (this.isSaving = false), rest);
+  }
+
   async save(write) {
     await this.catchUp().catch(() => {}); // `write` meets the same trouble, and deals with it
     const sent = this.read();
     await write();
     this.base = sent;
+    this.context.model.dirty = !isSame(sent, this.read()); // more may have been typed meanwhile
     otherTabs.postMessage(this.context.path);
     if (this.warning) this.commands.execute("apputils:dismiss-notification", await this.warning);
     this.warning = null;
@@ -108,7 +133,7 @@ class OpenFile {
   async keepMine() {
     const copy = await this.pathOfCopy();
     let kept;
-    while (JSON.stringify(kept) !== JSON.stringify(this.read())) {
+    while (!isSame(kept, this.read())) {
       kept = this.read(); // again, if more was typed during the save
       await this.contents.save(copy, { ...this.form(), content: kept });
     }
@@ -125,9 +150,10 @@ class OpenFile {
     return this.contents.save(this.context.path, mine);
   }
 
+  // With the number in front. A project's check would take my_bpe.1.py for the newest version.
   async pathOfCopy() {
     for (let number = 1; ; number++) {
-      const path = this.context.path.replace(/(\.[^./]*)?$/, `.conflict-${number}$1`);
+      const path = this.context.path.replace(/[^/]+$/, `conflict-${number}-$&`);
       if (!(await this.contents.get(path, { content: false }).catch(() => null))) return path;
     }
   }

@@ -57,7 +57,7 @@ class TestInJupyterLab(TwoTabs):
         type_after(tabs[0], "a = 1", " + 1")
         wait_until_shown(tabs[0], ["a = 1 + 1", "b = 2", "c = 3"])
         assert nbformat.read(path, as_version=4).cells[0].source == "a = 1 + 1"
-        assert path.with_suffix(".conflict-1.ipynb").read_bytes() == damaged
+        assert path.with_name(f"conflict-1-{path.name}").read_bytes() == damaged
         lab.command(tabs[0], "apputils:dismiss-notification")
 
     @pytest.mark.parametrize("file", ["py"], indirect=True)
