@@ -45,6 +45,6 @@ def pytest_collect_file(file_path, parent):
         return None
     notebook = CourseNotebook.from_parent(parent, path=file_path)
     text = file_path.read_text(encoding="utf-8")
-    if not find_spec("torch") and ("tokenlab.models" in text or "import transformers" in text):
+    if not find_spec("torch") and "tokenlab.models" in text:
         notebook.add_marker(pytest.mark.skip(reason="needs the models extra"))
     return notebook

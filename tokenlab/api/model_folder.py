@@ -1,6 +1,5 @@
 """A model's folder whose settings can change the ids. `transformers` reads it, by its own rules."""
 
-from importlib.util import find_spec
 from pathlib import Path
 
 from tokenlab.api.model_files import SETTINGS_FILES, tokenizer_files_in
@@ -12,9 +11,6 @@ def settings_in(folder: Path) -> list[str]:
 
 def as_transformers_reads(folder: Path, name: str) -> bytes:
     """The tokenizer.json of what `AutoTokenizer` builds from the folder. No code in it is run."""
-    if find_spec("transformers") is None:
-        cause = "which is not installed. Run `pip install transformers`."
-        raise _refusal(folder, name, cause)
     from transformers import AutoTokenizer
 
     try:

@@ -29,13 +29,13 @@ class Finding:
 def examine() -> Iterator[Finding]:
     yield Finding("Python", sys.version.split()[0])
     yield _package("jupyterlab")
+    yield _package("transformers")
     yield _sentencepiece()
     yield _kernel()
     yield _widgets()
     yield _files("data", "setup", "tokenlab fetch")
-    for name in ("torch", "transformers"):
-        found = _package(name)
-        yield Finding(name, found.state, found.fix and _way_to_models(), optional=True)
+    torch = _package("torch")
+    yield Finding("torch", torch.state, torch.fix and _way_to_models(), optional=True)
     yield _files("models", "model", "tokenlab fetch --all")
 
 
