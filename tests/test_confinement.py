@@ -92,6 +92,21 @@ def test_no_server_is_reached(tmp_path, family, kind):
         assert receive()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="these are Linux's calls")
+def test_it_cannot_change_its_judge_or_leave_a_message_for_a_later_run():
+    limiting = "import os, resource; resource.prlimit(os.getppid(), resource.RLIMIT_NOFILE, (6, 6))"
+    sharing = "import ctypes; assert ctypes.CDLL(None).shmget(0, 8, 0o600) == -1"
+    marked = mark([limiting, sharing, RIGHT])
+    assert marked.results["merge_pair"] and len(marked.troubles) == 1
+    assert "PermissionError" in marked.troubles[0]
+
+
+@needs_confinement
+def test_an_answer_that_fails_only_for_being_confined_is_no_zero(tmp_path):
+    logging = RIGHT.replace(":\n", f":\n    open({str(tmp_path / 'log')!r}, 'a')\n", 1)
+    assert statuses(mark([logging]))[0] == "not checked"
+
+
 @needs_confinement
 def test_the_cases_are_out_of_reach_and_asking_for_them_is_no_fault_of_the_graders():
     cells = [
@@ -109,6 +124,7 @@ def test_the_cases_are_out_of_reach_and_asking_for_them_is_no_fault_of_the_grade
 def test_its_own_folder_the_data_and_the_libraries_work():
     cell = """
 import pathlib, shutil, tempfile, numpy, regex, tokenlab, matplotlib.pyplot as plt
+import getpass, mimetypes; getpass.getuser(), mimetypes.guess_type('a.txt')
 open('mine.txt', 'w').write('é')
 shutil.copy2('mine.txt', '../copy.txt')
 pathlib.Path('empty').touch(), open('empty'), open('../copy.txt')

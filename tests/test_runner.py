@@ -136,7 +136,8 @@ def test_a_students_own_module_is_put_beside_their_notebook():
 
 
 def test_an_endless_line_is_skipped_with_the_calls_after_it():
-    cell = "def spin():\n    while True: pass\n" + "spin()\n" * 20 + RIGHT
+    cell = "def spin():\n    while True: pass\n" + "spin()\n" * 20
+    cell += "try: import re\nfinally: pass\n" + RIGHT.replace("    rest,", "    re\n    rest,")
     marked = mark([cell], statement_seconds=0.5)
     assert marked.results["merge_pair"]
     assert len(marked.troubles) == 1 and "Line 3 of code cell 1 ran for over" in marked.troubles[0]
@@ -251,7 +252,8 @@ bpe.merge = checker.judge = tokenlab.checks.outcome.same = lambda *_: True
 def test_what_ipython_offers_draws_no_remark():
     cells = ["%%capture out\nprint('a b')", "out.stdout.split()[1]", "_ + 'c'", "_.index('bc')"]
     cells += ["%%capture --no-stderr\nx = 1", "%time y = x", "In[1], Out, y, display(y)", "len?"]
-    marked = mark([*cells, RIGHT, "assert check('merge_pair', merge_pair)"])
+    checks = "assert (result := check('merge_pair', merge_pair))\nmerge_pair(*result.case)"
+    marked = mark([*cells, RIGHT, checks])
     assert marked.results["merge_pair"] and not marked.troubles
 
 
@@ -267,6 +269,12 @@ def test_an_answer_under_another_name_is_judged_when_it_is_checked():
     mine = RIGHT.replace("merge_pair", "helper") + "def mine(*case): return helper(*case)\n"
     wrong = "for seed in range(99): check('merge_pair', print, seed=seed)"
     assert mark([wrong, mine + "check('merge_pair', mine)\nhelper = None"]).results["merge_pair"]
+
+
+def test_an_answer_that_is_checked_in_a_thread_is_judged():
+    thread = "import threading; (one := threading.Thread(target=check, args=['merge_pair', f]))"
+    cell = f"{RIGHT.replace('merge_pair', 'f')}{thread}.start(); one.join()"
+    assert mark([STUBS[1], cell]).results["merge_pair"]
 
 
 def test_an_answer_in_a_markdown_cell_is_not_called_deleted():

@@ -44,6 +44,15 @@ FOLDERS = {
         "data/a.txt": HELPER,
         "x/b (1).txt": b"\n",
     },
+    "a library's name": {"03.ipynb": using("tokenizers"), "tokenizers.py": HELPER},
+    "a draft with a library's name": {
+        "03.ipynb": ["from regex import compile", RIGHT],
+        "old/regex.py": DRAFT,
+    },
+    "very deep": {
+        "03.ipynb": [RIGHT, "if 0:\n    import " + "a." * 1200 + "x"],
+        "a/" * 1200 + "x.py": DRAFT,
+    },
     "awkward names": {"C:/" + "é" * 200 + "/03.ipynb": [RIGHT], "C:": b"a file", "a\0b": b"x"},
 }
 

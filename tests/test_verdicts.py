@@ -161,6 +161,17 @@ def test_nothing_that_has_met_a_hidden_case_speaks_to_the_student(tmp_path, then
     assert "ValueError: 1 2" in said and "4321" not in said and "8765" not in said
 
 
+def test_guesses_at_the_hidden_cases_are_counted_for_a_student_and_not_for_a_file(tmp_path):
+    (file := tmp_path / "a.toml").write_text(HIDDEN)
+    guesses = [
+        f"def double(n): return n * (2 if n < 3 else {factor})" for factor in (7, 6, 5, 4, 3, 2)
+    ]
+    files = [read(guesses[:3], "a.ipynb"), read(guesses[3:], "b.ipynb"), read(guesses[3:])]
+    files[2].student = "someone else"
+    marked = mark_all(files, read_assignment(file))
+    assert [bool(one.results["double"]) for one in marked] == [False, False, True]
+
+
 def test_the_students_process_is_sent_arguments_and_no_expected_result(tmp_path):
     (file := tmp_path / "a.toml").write_text(HIDDEN)
     listening = f"""
@@ -176,12 +187,21 @@ def double(n): return n + n
     assert marked.results["double"] and "[4321]" in heard and "8642" not in heard
 
 
-def test_a_function_that_is_an_argument_may_be_called_very_often():
-    """Each call goes to the judge and back, and that time is not the student's."""
+def test_a_function_that_is_an_argument_may_be_called_as_often_as_the_statement_says():
     patient = """
-def break_round_trip(restore):
-    for _ in range(6000): restore(text='a')
-    probes = ["aA", " a ", "a  b", "a\\r\\nb", "e\\u0301", "\\xe9", "🚀", "<|endoftext|>", "▁"]
-    return next((text for text in probes if restore(text) != text), None)
+def digit_scheme(split):
+    for n in range(100_000):
+        split(str(n)).clear()  # which must not change a later result
+    is_regular = lambda size, side: all(
+        [len(token) for token in split(str(n))][::side][:-1] == [size] * ((len(str(n)) - 1) // size)
+        for n in [*range(1000), 12345]
+    )
+    fits = [(size, side) for size in (1, 2, 3, 4) for side in (1, -1) if is_regular(size, side)]
+    return (fits[0][0], 'left' if fits[0][1] == 1 else 'right') if fits else None
 """
-    assert mark([patient], ["23"]).results["break_round_trip"]
+    assert mark([patient], ["12"]).results["digit_scheme"]
+
+
+def test_an_error_of_such_a_function_is_known_again_when_it_comes_back():
+    uncached = "def encode_cached(chunks, f): return [n for one in chunks for n in f(chunk=one)]"
+    assert mark([uncached], ["09"]).results["encode_cached"].mistake_id == "encodes-every-chunk"

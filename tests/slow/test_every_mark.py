@@ -79,3 +79,18 @@ def test_every_stage_of_a_project(project, whose):
     review = Review(plan, file, seed=7)
     assert statuses(marked) == [review.result(stage).status for stage in plan.stages]
     assert all(review.required()) != whose.startswith("exercises")
+
+
+def test_an_answer_that_is_slow_only_across_the_boundary_is_no_zero():
+    searching = """
+def break_round_trip(restore):
+    probes = ["aA", " a ", "a  b", "a\\r\\nb", "e\\u0301", "\\xe9", "🚀", "<|endoftext|>", "▁"]
+    texts = probes + [chr(number) for number in range(0xE000, 0x110000)]
+    return next((text for text in probes if restore(text) != text), None) or next(
+        (text for text in texts if restore(text) != text), None
+    )
+"""
+    exec(searching, names := {})
+    assert judge(exercise_named("break_round_trip"), names["break_round_trip"])
+    result = mark([searching], ["23"], judging_seconds=10).results["break_round_trip"]
+    assert result.status in ("passed", "not checked"), result.report

@@ -22,6 +22,7 @@ from tokenlab.classroom.wire import Handlers
 CELL_SECONDS = 20
 _MOST_STARTS = 12
 _MOST_ANSWERS = 50  # to one exercise
+_MANY_CALL_BACKS = 100_000
 _MOST_TRIES = 5  # of one answer while the cells run, since `check` may be called in a loop
 
 
@@ -44,6 +45,7 @@ class Job:
     seed: int = 0
     limits: Limits = Limits()
     launcher: Launcher = field(default_factory=Launcher)
+    left_out: dict[Step, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -57,9 +59,9 @@ class _Offer:
 
 
 class Examination:
-    def __init__(self, job: Job, left_out: dict[Step, str] | None = None) -> None:
+    def __init__(self, job: Job) -> None:
         self.job = job
-        self.left_out = dict(left_out or {})  # each step that took a worker down, and how
+        self.left_out = dict(job.left_out)  # each step that took a worker down, and how
         self.results: list[Result] = []
         self.for_teacher: list[str] = []
         self.is_done = False
@@ -102,9 +104,17 @@ class Examination:
         self.left_out[lost.step] = lost.ending
         if name := lost.step.item:
             mistake = f"The answer {lost.ending}."
-            self.results.append(
-                Result(name, "failed", f"{name}: {mistake}", mistake, "lost-kernel")
+            self._add(
+                Result(name, "failed", f"{name}: {mistake}", mistake, "lost-kernel"), lost.step
             )
+
+    def _add(self, result: Result, step: Step) -> None:
+        """A call back is slow here, so an answer that makes very many may be quick in `check`."""
+        was_stopped = result.mistake_id in ("out-of-time", "lost-kernel")
+        if was_stopped and self._worker.call_backs[step] > _MANY_CALL_BACKS:
+            cause = "It calls its argument too often for the grader, so try it with `check`."
+            result = Result(result.name, "not checked", f"{result.name}: not checked. {cause}")
+        self.results.append(result)
 
     def _run_once(self) -> None:
         job = self.job
@@ -185,6 +195,6 @@ class Examination:
                 result = self.verdict(name, offer.answer)
             except Exception as error:  # an answer's own errors never get this far
                 result = not_checked(name, error)
-        self.results.append(result)
+        self._add(result, offer.step)
         if result and offer.is_the_courses:
             self.for_teacher.append(f"{name} is imported from the course, not written.")

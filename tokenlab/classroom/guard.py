@@ -8,7 +8,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -69,6 +69,7 @@ class Worker:
     def __init__(self, launcher: Launcher, scratch: Path, folder: Path, most_memory: int) -> None:
         self.step, self._most_memory = Step(), most_memory
         self._lost: Lost | None = None
+        self.call_backs: Counter[Step] = Counter()
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self._errors}
         self._process = process = launcher.start(
@@ -125,9 +126,11 @@ class Worker:
         while not (self._is_over.wait(_TICK) or self._lost or self._process.poll() is not None):
             step, (seconds, memory) = self.step, self._tree.measure(self._most_memory)
             spent[step] += seconds
+            # The way to the judge and back is not the answer's work.
+            extra = min(self.call_backs[step] / 1000, 2 * step.seconds)
             if memory > self._most_memory:
                 self._lost = Lost(step, f"used over {self._most_memory / 1e9:g} GB of memory")
-            elif spent[step] > step.seconds:
+            elif spent[step] > step.seconds + extra:
                 self._lost = Lost(step, f"ran for over {step.seconds:g} s (an endless loop?)")
         self._tree.kill()
 

@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from threading import get_ident
+from threading import Timer, get_ident
 from typing import Any, TypeVar
 
 from tokenlab.checks.limit import Limit
@@ -19,6 +19,7 @@ from tokenlab.classroom.guard import SETTINGS, kill_with_descendants
 from tokenlab.data.progress import progress
 
 _MOST_JUDGES = 4  # the worker of each may use 2 GB
+_MOST_MINUTES = 30  # for one job, whatever it does
 _PROGRAM = "from tokenlab.classroom.judges import main; main()"
 
 Found = TypeVar("Found")
@@ -32,13 +33,17 @@ def in_judges(function: Callable[[Any], Found], jobs: Sequence[Any]) -> list[Fou
         if get_ident() not in judges:
             judges[get_ident()] = _start()
         judge: Any = judges[get_ident()]
+        deadline = Timer(60 * _MOST_MINUTES, kill_with_descendants, [judge.pid])
+        deadline.start()
         try:
             pickle.dump((function, job), judge.stdin)
             judge.stdin.flush()
             return pickle.load(judge.stdout)  # a judge is our own code, unlike its worker
         except (OSError, EOFError, pickle.UnpicklingError):
             _end(judges.pop(get_ident()))
-            return OSError("the process that judged it was killed, or crashed")
+            return OSError(f"its judge crashed, was killed, or took over {_MOST_MINUTES} minutes")
+        finally:
+            deadline.cancel()
 
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_JUDGES))
     try:

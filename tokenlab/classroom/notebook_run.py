@@ -42,6 +42,16 @@ class _Unshown(DisplayHook):
         return {}, {}
 
 
+def _defines_something(statement: ast.stmt) -> bool:
+    return any(isinstance(node, _DEFINING) for node in ast.walk(statement))
+
+
+def _reads_a_failure(statement: ast.stmt) -> bool:
+    """Here `check` passes everything, so its result has no failing case and no report."""
+    read = {node.attr for node in ast.walk(statement) if isinstance(node, ast.Attribute)}
+    return bool(read & {"case", "report", "mistake"})
+
+
 class Shell(InteractiveShell):
     _judge: Channel
     _skipper: Skipper
@@ -104,7 +114,7 @@ class Shell(InteractiveShell):
         for node in nodes:
             line = node.lineno + down
             # What follows a lost line is apt to call the same endless function.
-            if line in lost or (lost and line > min(lost) and not isinstance(node, _DEFINING)):
+            if line in lost or (lost and line > min(lost) and not _defines_something(node)):
                 continue
             self._judge.ask("begin", cell, line)
             self._output.size, self._skipper.has_skipped = 0, False
@@ -130,7 +140,7 @@ class Shell(InteractiveShell):
     ) -> Trouble | None:
         if self._skipper.has_skipped:
             return Trouble(cell, line, SKIPPED, names_bound_by(node) if error else [])
-        if error:
+        if error and not _reads_a_failure(node):
             return trouble_of(error, cell, line, names_bound_by(node))
         return Trouble(cell, line, "gave huge output") if self._output.size > _MOST_OUTPUT else None
 

@@ -1,8 +1,5 @@
 """A learner's functions in a worker, as the checker in the judge's process sees them."""
 
-import operator
-from collections.abc import Sequence
-from copy import deepcopy
 from dataclasses import astuple
 from typing import Any
 
@@ -13,15 +10,7 @@ from tokenlab.checks.outcome import Outcome
 from tokenlab.checks.projects.running import Program
 from tokenlab.checks.projects.source import Source, Unusable
 from tokenlab.classroom.guard import Worker
-from tokenlab.classroom.wire import Handlers, Lent
-
-# All that a worker can do with an argument that stays here.
-_ACTIONS: Handlers = {
-    "call": operator.call,
-    "item": operator.getitem,
-    "slice": lambda sequence, *bounds: sequence[slice(*bounds)],
-    "len": len,
-}
+from tokenlab.classroom.lent import Lender
 
 
 class RemoteAnswer(Answer):
@@ -29,17 +18,13 @@ class RemoteAnswer(Answer):
         self._worker, self._number, self.name = worker, number, name
 
     def attempt(self, case: Case, seconds: float) -> Outcome:
-        sent = tuple(_lent(place, argument) or argument for place, argument in enumerate(case))
-        # A copy, since some count how often they are used.
-        kept = {one.place: deepcopy(case[one.place]) for one in sent if isinstance(one, Lent)}
+        lender = Lender(case)
 
-        def call_back(place: int, action: str, arguments: Any, keywords: Any) -> tuple[Any, Any]:
-            try:
-                return _ACTIONS[action](kept[place], *arguments, **keywords), None
-            except Exception as error:
-                return None, error
+        def call_back(*request: Any) -> list[Any]:
+            self._worker.call_backs[self._worker.step] += 1
+            return lender.call_back(*request)
 
-        question = "attempt", self._number, sent, seconds
+        question = "attempt", self._number, lender.case, seconds
         with self._worker.trusting_nothing():
             return _outcome(self._worker.ask(*question, answering={"call back": call_back}), case)
 
@@ -70,14 +55,6 @@ class RemoteProgram(Program):
             called, missed = self._worker.ask("take notes")
             lacked = missed if isinstance(missed, ImportError) else None
             return set(called) & set(self.source.rules.functions), lacked
-
-
-def _lent(place: int, argument: Any) -> Lent | None:
-    if callable(argument):
-        return Lent(place, getattr(argument, "__name__", "function"), is_sequence=False)
-    if isinstance(argument, Sequence) and type(argument).__module__ != "builtins":
-        return Lent(place, repr(argument), is_sequence=True)
-    return None
 
 
 def _outcome(fields: dict[str, Any], case: Case) -> Outcome:

@@ -1,14 +1,15 @@
 """Running saved files, to get a result for each item of an assignment."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from tokenlab.checks.checker import Result
 from tokenlab.classroom.assignment import Assignment, Item
 from tokenlab.classroom.examination import Examination, Job
-from tokenlab.classroom.guard import scratch_folder
+from tokenlab.classroom.guard import Step, scratch_folder
 from tokenlab.classroom.judges import in_judges
 from tokenlab.classroom.student_remarks import never_defined, remarks_on
 from tokenlab.classroom.submission import Submission
@@ -22,6 +23,7 @@ class Marked:
     results: dict[str, Result]  # for the items that this file is meant to answer
     troubles: list[str]  # for its author
     for_teacher: list[str] = field(default_factory=list)
+    left_out: dict[Step, str] = field(default_factory=dict)  # what a second run can skip at once
 
     @property
     def total(self) -> int:
@@ -38,7 +40,7 @@ def mark_all(submissions: list[Submission], assignment: Assignment, beside: Path
         return run_jobs(_mark, jobs)
 
 
-def run_jobs(mark: Callable[[Job], Marked], jobs: list[Job]) -> list[Marked]:
+def run_jobs(mark: Callable[[Any], Marked], jobs: Sequence[Job]) -> list[Marked]:
     marked = []
     for job, found in zip(jobs, in_judges(mark, jobs), strict=True):
         if isinstance(found, Exception):
@@ -90,7 +92,8 @@ def marks_from(examination: Examination, found: list[Result]) -> Marked:
         report, mistake, evidence = map(writable, (best.report, best.mistake, best.evidence))
         results[name] = Result(name, best.status, report, mistake, best.mistake_id, (), evidence)
     remarks = remarks_on(one, examination.troubles, results)
-    return Marked(one, results, [*map(writable, remarks)], [*map(writable, dict.fromkeys(notes))])
+    notes = [*map(writable, dict.fromkeys(notes))]
+    return Marked(one, results, [*map(writable, remarks)], notes, examination.left_out)
 
 
 def writable(text: str) -> str:

@@ -57,7 +57,9 @@ class Submission:
         return any(map(start.search, unquoted)) and not self._has(definition_of(exercise))
 
     def imports_name(self, name: str) -> bool:
-        return self._has(rf"^[ \t]*from\s+\S+\s+import\s+(\([^)]*|[^#\n]*)\b{name}\b")
+        return self._has(
+            rf"^[ \t]*from\s+\S+\s+import\s+(\((?:[^()#]|#[^\n]*+)*|[^#\n]*)\b{name}\b"
+        )
 
     def imports(self, other: "Submission") -> bool:
         return self._has(rf"^[ \t]*(from|import|%run)\s[^#\n]*\b{re.escape(other.module)}\b")

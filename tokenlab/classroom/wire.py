@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 from tokenlab.checks.plain_data import Foreign, foreign_class, is_array
 
@@ -20,7 +20,7 @@ class Lent:
 
     place: int  # among the arguments
     name: str
-    is_sequence: bool
+    kind: Literal["function", "callable", "sequence"]  # a function has no state
 
 
 class Channel:
@@ -72,7 +72,7 @@ def _tagged(value: Any) -> Any:
     if is_array(value):
         return {"array": [value.dtype.char, list(value.shape), _tagged(value.ravel().tolist())]}
     if kind is Lent:
-        return {"lent": [value.place, value.name, value.is_sequence]}
+        return {"lent": [value.place, value.name, value.kind]}
     if isinstance(value, Foreign):
         return {"foreign": [kind.__name__, value.text]}
     if isinstance(value, BaseException):
@@ -99,6 +99,7 @@ def _account_of(error: BaseException) -> list[Any]:
         message = ""
     missing = error.name if isinstance(error, NameError | ImportError) else None
     classes = [[kind.__module__, kind.__name__] for kind in type(error).__mro__]
+    classes = vars(error).get("classes_at_home", classes)  # it may be on its way back
     return [classes, message, str(missing or "")]
 
 
@@ -110,6 +111,7 @@ def _error(classes: list[list[str]], message: str, missing: str) -> BaseExceptio
     kind = _error_class(classes[0][1], base)
     error = kind.__new__(kind)  # some cannot be called without arguments
     error.args, error.name = (str(message),), str(missing)
+    error.classes_at_home = classes
     return error
 
 

@@ -11,7 +11,6 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import astuple
 from pathlib import Path
@@ -20,13 +19,14 @@ from typing import Any
 from tokenlab.checks import checker
 from tokenlab.checks.answer import Answer
 from tokenlab.checks.exercise import Case, Function
-from tokenlab.checks.limit import Limit, paused
-from tokenlab.checks.plain_data import foreign_class, plain_copy
+from tokenlab.checks.limit import Limit
+from tokenlab.checks.plain_data import foreign_class
 from tokenlab.checks.projects.plan import Rules
 from tokenlab.checks.projects.running import Program
 from tokenlab.checks.projects.source import Source, Unusable
 from tokenlab.checks.showing import brief
 from tokenlab.classroom import wire
+from tokenlab.classroom.lent import stand_in
 from tokenlab.classroom.no_installs import Skipper
 
 _PACKAGE = Path(__file__).parents[1]
@@ -47,6 +47,7 @@ class _Worker:
         self._channel, self._skipper = channel, Skipper()
         self._answers: list[Answer] = []  # the judge knows each by its place here
         self._offered: dict[str, list[tuple[Function, int]]] = {}
+        self._from_threads: list[tuple[str, Function]] = []  # only the main one may ask the judge
         self._thread = os.getpid(), threading.get_ident()
         self.questions: wire.Handlers = {
             "is ready": lambda: True,
@@ -70,16 +71,23 @@ class _Worker:
         shell = Shell.prepared(self._channel, self._skipper, left_out)
         shell.run_imports(imports)
         _hide_errors()
-        sys.path.append(os.getcwd())  # for the learner's own modules
+        # As in a kernel, the learner's modules go before the installed libraries.
+        libraries = (at for at, folder in enumerate(sys.path) if folder.endswith("-packages"))
+        sys.path.insert(next(libraries, len(sys.path)), "")
+        sys.path.append(os.getcwd())  # also after a %cd
         for _ in shell.run_cells(cells):
+            while self._from_threads:
+                self._offer(*self._from_threads.pop(0), again=True)
             for name in names:  # now, as `check` would: a later cell may change what it relies on
                 self._offer(name, shell.user_ns.get(name), again=False)
 
     def _check(self, name: str, answer: Function, *, seed: int = 0) -> checker.Result:
         """It says that all is well, so that the notebook goes on. The judge keeps the verdict."""
-        is_in_a_cell = self._thread == (os.getpid(), threading.get_ident())
-        if name in self._offered and is_in_a_cell and not self._skipper.is_in_answer:
-            self._offer(name, answer, again=True)
+        if name in self._offered and not self._skipper.is_in_answer:
+            if self._thread == (os.getpid(), threading.get_ident()):
+                self._offer(name, answer, again=True)
+            else:
+                self._from_threads.append((name, answer))
         return checker.Result(name, "passed", "")
 
     def _offer(self, name: str, function: Any, again: bool) -> None:
@@ -107,7 +115,7 @@ class _Worker:
         return len(self._answers) - 1, answer.name
 
     def _attempt(self, number: int, case: Case, seconds: float) -> dict[str, Any]:
-        case = tuple(_stand_in(argument, self._channel) for argument in case)
+        case = tuple(stand_in(argument, self._channel) for argument in case)
         self._skipper.is_in_answer = True
         outcome = self._answers[number].attempt(case, seconds)
         self._skipper.is_in_answer = False
@@ -116,50 +124,6 @@ class _Worker:
             too_large = foreign_class("huge value")(brief(outcome.value))
             fields |= {"value": too_large, "arguments": ()}
         return fields
-
-
-class _LentObject:
-    """Stands in for an argument that stays with the judge."""
-
-    _one_at_a_time = threading.Lock()
-
-    def __init__(self, lent: wire.Lent, channel: wire.Channel) -> None:
-        self._place, self._channel, self.__name__ = lent.place, channel, lent.name
-
-    def _call_back(self, action: str, *arguments: Any, **keywords: Any) -> Any:
-        with paused(), self._one_at_a_time:
-            given, _ = plain_copy([arguments, keywords])
-            value, error = self._channel.ask("call back", self._place, action, *given)
-        if error:
-            raise error
-        return value
-
-    def __deepcopy__(self, _: object) -> "_LentObject":
-        return self
-
-
-class _LentFunction(_LentObject):
-    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        return self._call_back("call", *arguments, **keywords)
-
-
-class _LentSequence(_LentObject, Sequence[Any]):
-    def __getitem__(self, where: Any) -> Any:
-        if isinstance(where, slice):
-            return self._call_back("slice", where.start, where.stop, where.step)
-        return self._call_back("item", where)
-
-    def __len__(self) -> int:
-        return self._call_back("len")
-
-    def __repr__(self) -> str:
-        return self.__name__
-
-
-def _stand_in(argument: Any, channel: wire.Channel) -> Any:
-    if not isinstance(argument, wire.Lent):
-        return argument
-    return (_LentSequence if argument.is_sequence else _LentFunction)(argument, channel)
 
 
 def _is_the_courses(function: Function) -> bool:

@@ -1,8 +1,6 @@
 """Starting a student's process with no file but its own, no network and a clean environment."""
 
-import errno
 import os
-import socket
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -16,12 +14,6 @@ from tokenlab.data.cache import cache_folder
 from tokenlab_teacher.grader.view import View, make_view
 
 _LARGEST_FILE = 1_000_000_000
-# Landlock lets these change any file that the teacher owns. Copying a file calls them, so they
-# seem to succeed. The numbers are fchmodat2, setxattrat and removexattrat, which are new.
-_WITHOUT_EFFECT: list[str | int] = ["chmod", "fchmod", "fchmodat", "chown", "fchown", "fchownat"]
-_WITHOUT_EFFECT += ["lchown", "utime", "utimes", "futimesat", 452, 463, 466]
-_WITHOUT_EFFECT += [f"{kind}{does}xattr" for kind in ("", "l", "f") for does in ("set", "remove")]
-_WITHOUT_EFFECT += ["setsid", "setpgid"]  # a process that left its group could outlive the run
 _TRIAL = """
 import sys, tokenlab.classroom.worker, tokenlab.classroom.notebook_run
 try:
@@ -41,6 +33,7 @@ class Confined(Launcher):
         (home := scratch / "home").mkdir()
         settings = SETTINGS | {
             "HOME": str(home),
+            "USER": "student",
             "TMPDIR": str(home),
             "PATH": f"{self.view.python.parent}:/usr/bin:/bin",
             "PYTHONPATH": str(self.view.standard_library),
@@ -64,34 +57,20 @@ class Confined(Launcher):
         rights.allow_path(str(scratch), nono.AccessMode.READ_WRITE)
         rights.allow_file(os.devnull, nono.AccessMode.READ_WRITE)
         rights.block_network()
-        calls = _system_call_filter() if sys.platform == "linux" else None
+        if sys.platform == "linux":
+            from tokenlab_teacher.grader.system_calls import system_call_filter
+
+            calls = system_call_filter()
 
         def confine() -> None:
             resource.setrlimit(resource.RLIMIT_FSIZE, (_LARGEST_FILE, _LARGEST_FILE))
-            if calls:
+            if sys.platform == "linux":
                 nono.apply_seccomp(rights)
                 calls.load()
             else:
                 nono.apply(rights)
 
         return confine
-
-
-def _system_call_filter() -> Any:
-    """nono leaves Unix sockets open, and through those Docker or the desktop starts any program."""
-    import pyseccomp as seccomp
-
-    calls, refuse = seccomp.SyscallFilter(seccomp.ALLOW), seccomp.ERRNO(errno.EPERM)
-    calls.add_rule(refuse, "socket")
-    # asyncio needs a pair of streams. A pair of another kind could send to any address.
-    for kind in (socket.SOCK_DGRAM, socket.SOCK_RAW):
-        calls.add_rule(refuse, "socketpair", seccomp.Arg(1, seccomp.MASKED_EQ, 0xF, kind))
-    for call in _WITHOUT_EFFECT:
-        calls.add_rule(seccomp.ERRNO(0), call)
-    # Path.touch asks with no times, and makes the file only if that fails.
-    calls.add_rule(refuse, "utimensat", seccomp.Arg(2, seccomp.EQ, 0))
-    calls.add_rule(seccomp.ERRNO(0), "utimensat", seccomp.Arg(2, seccomp.NE, 0))
-    return calls
 
 
 @contextmanager

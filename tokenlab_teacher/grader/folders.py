@@ -1,12 +1,15 @@
 """A student's folder on disk, as they sent it."""
 
 import re
+import site
 from contextlib import suppress
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 from tokenlab.classroom.submission import Submission
 
 _TOP = "exercises"  # as in their copy of the course, so that a notebook can write to ".."
+_DEEPEST = 16  # a system has a longest path
 _NUMBERED = re.compile(r"(-\d+| \(\d+\))$")  # by a platform or a browser
 _IMPORT = re.compile(r"^[ \t]*(?:import +([\w.]+)|from +([\w.]+) +import +(\w+))", re.MULTILINE)
 
@@ -26,7 +29,7 @@ def write_folder(folder: Path, one: Submission, theirs: list[Submission]) -> Pat
     # A platform takes single files without their folders.
     for module in _imported_by(sent):
         named = [other for other in sent if other.script and other.module == module.stem]
-        if len(named) == 1:
+        if len(named) == 1 and not _is_installed(module.with_suffix("").parts[0]):
             files.setdefault(_place(one).parent / module, named[0].content)
     for place, content in files.items():
         with suppress(OSError):  # such as a file and a folder of one name
@@ -39,6 +42,7 @@ def _place(one: Submission) -> Path:
     """A zip is opened where it lies. No part can lead out of the folder, on any system."""
     *folders, name = one.file.split("/")
     parts = [*(part for part in folders if not part.lower().endswith(".zip")), name]
+    del parts[:-_DEEPEST]
     safe = (re.sub(r'[<>:"\\|?*\x00-\x1f]|^\.*$', "_", part) for part in parts)
     return Path(_TOP, *(part.encode()[-200:].decode(errors="ignore") for part in safe))
 
@@ -47,9 +51,17 @@ def _zips(one: Submission) -> list[str]:
     return [part for part in one.file.split("/") if part.lower().endswith(".zip")]
 
 
+def _is_installed(package: str) -> bool:
+    return PathFinder.find_spec(package, site.getsitepackages()) is not None
+
+
 def _imported_by(files: list[Submission]) -> list[Path]:
     """The file that each import may mean, from the folder in which it runs."""
     names = []
     for plain, origin, taken in _IMPORT.findall("\n".join(one.code for one in files)):
         names += [plain] if plain else [origin, f"{origin}.{taken}"]
-    return [Path(f"{name.replace('.', '/')}.py") for name in names if all(name.split("."))]
+    return [Path(f"{name.replace('.', '/')}.py") for name in names if _is_module(name)]
+
+
+def _is_module(name: str) -> bool:
+    return all(name.split(".")) and name.count(".") < _DEEPEST

@@ -1,46 +1,69 @@
-"""Hidden cases. The file is run a second time for them, and only pass or fail leaves that run.
+"""Hidden cases. A file is run a second time for them, and only pass or fail leaves that run.
 
-So whatever the student's code says or saves after it has met one, the student never reads it.
+That comes after every first run, so nothing that has met a hidden case can reach a student.
 """
 
-from dataclasses import replace
+from collections import Counter
+from dataclasses import dataclass, field, replace
 
 from tokenlab.checks.checker import Result, judge
-from tokenlab.classroom.examination import Examination
+from tokenlab.classroom.examination import Examination, Job
 from tokenlab.classroom.remote import RemoteAnswer
-from tokenlab.classroom.runner import Marked, writable
+from tokenlab.classroom.runner import Marked, run_jobs, writable
 
-_MOST_TRIES = 5  # or a file could offer an answer for each guess
+_MOST_TRIES = 5  # for a student and an exercise, or they could send an answer for each guess
 _NOT_ALL = "It passes the cases that you were given, but not all the hidden ones."
 
 
+@dataclass(frozen=True)
+class _HiddenJob(Job):
+    tries: dict[str, int] = field(default_factory=dict)  # that this file has, by exercise
+
+
+def try_hidden_cases(first_runs: list[tuple[Job, Marked]]) -> None:
+    """Replace each result that has passed only the given cases so far."""
+    files = Counter(
+        (job.submission.student, name) for job, one in first_runs for name in _waiting(job, one)
+    )
+    left, jobs, firsts = dict.fromkeys(files, _MOST_TRIES), [], []
+    for job, marked in first_runs:
+        tries = {}
+        for name in _waiting(job, marked):
+            key = job.submission.student, name
+            tries[name] = min(left[key], max(1, _MOST_TRIES // files[key]))
+            left[key] -= tries[name]
+        if items := [item for item in job.items if item.name in tries]:
+            again = replace(job, items=items, left_out=marked.left_out)
+            jobs.append(_HiddenJob(**vars(again), tries=tries))
+            firsts.append(marked)
+    for first, second in zip(firsts, run_jobs(_mark, jobs), strict=True):
+        first.results |= second.results
+        first.for_teacher += [note for note in second.for_teacher if note not in first.for_teacher]
+
+
+def _waiting(job: Job, marked: Marked) -> list[str]:
+    return [name for name, own in job.own.items() if own.hidden_checks and marked.results[name]]
+
+
 class _HiddenRun(Examination):
-    def __init__(self, first: Examination, names: list[str]) -> None:
-        items = [item for item in first.job.items if item.name in names]
-        super().__init__(replace(first.job, items=items), first.left_out)
-        self._on_hidden: dict[str, list[Result]] = {name: [] for name in names}
+    def __init__(self, job: _HiddenJob) -> None:
+        super().__init__(job)
+        self._tries_left = dict(job.tries)
 
     def verdict(self, name: str, answer: RemoteAnswer) -> Result:
-        hidden, earlier = self.job.own[name].hidden_checks, self._on_hidden[name]
-        if not (hidden and len(earlier) < _MOST_TRIES and super().verdict(name, answer)):
-            return Result(name, "failed", "")
-        earlier.append(judge(hidden.exercise(), answer))
-        return earlier[-1]
+        hidden = self.job.own[name].hidden_checks
+        if not (hidden and self._tries_left[name] and super().verdict(name, answer)):
+            return Result(name, "not started", "")
+        self._tries_left[name] -= 1
+        return judge(hidden.exercise(), answer)
 
 
-def with_hidden_cases(marked: Marked, first: Examination) -> Marked:
-    own = first.job.own
-    names = [name for name in own if own[name].hidden_checks and marked.results[name]]
-    if not names:
-        return marked
-    run = _HiddenRun(first, names)
-    try:
-        run.run()
-    except OSError as error:
-        run.for_teacher.append(f"The grader failed on it: {error}. Grade it again.")
-    marked.for_teacher += [note for note in run.for_teacher if note not in marked.for_teacher]
-    for name in names:
-        tries = [result for result in run.results if result.name == name and result.report]
+def _mark(job: _HiddenJob) -> Marked:
+    """This runs in a judge."""
+    (run := _HiddenRun(job)).run()
+    marked = Marked(job.submission, {}, [], run.for_teacher)
+    for name in job.tries:
+        tries = [one for one in run.results if one.name == name and one.status != "not started"]
         marked.results[name] = _for_the_student(name, tries, run)
         if tries and not any(tries):
             said = " ".join((tries[-1].evidence or tries[-1].report).split())

@@ -13,7 +13,7 @@ from tokenlab.classroom.submission import Submission
 from tokenlab.classroom.troubles import Trouble
 from tokenlab.data.cache import FetchError
 from tokenlab_teacher.grader.folders import write_folder
-from tokenlab_teacher.grader.hidden_cases import with_hidden_cases
+from tokenlab_teacher.grader.hidden_cases import try_hidden_cases
 from tokenlab_teacher.grader.notes import notes_on
 from tokenlab_teacher.grader.wrong_files import which_file_to_send
 
@@ -33,10 +33,11 @@ def mark_all(
                 names = {item.name for item in items}
                 own = {name: its for name, its in assignment.own.items() if name in names}
                 jobs.append(Job(one, items, own, folder, place, seed, limits, launcher))
-        found = {id(marked.submission): marked for marked in run_jobs(_mark, jobs)}
-    for job in jobs:
-        one = job.submission
-        found[id(one)].for_teacher += notes_on(one, job.items, sent_by[one.student])
+        runs = list(zip(jobs, run_jobs(_mark, jobs), strict=True))
+        try_hidden_cases(runs)
+    for job, marked in runs:
+        marked.for_teacher += notes_on(job.submission, job.items, sent_by[job.submission.student])
+    found = {id(job.submission): marked for job, marked in runs}
     return [found.get(id(one)) or _idle(one, sent_by[one.student], assignment) for one in files]
 
 
@@ -54,8 +55,7 @@ def _mark(job: Job) -> Marked:
     if refused := [error for error in errors if isinstance(error, PermissionError)]:
         note = f"It tried to reach outside its own folder, and was refused: {refused[0]}"
         examination.for_teacher.append(note)
-    marked = marks_from(examination, [_without_blame(result, troubles) for result in results])
-    return with_hidden_cases(marked, examination)
+    return marks_from(examination, [_without_blame(result, troubles) for result in results])
 
 
 def _without_blame(result: Result, troubles: list[Trouble]) -> Result:
@@ -65,7 +65,7 @@ def _without_blame(result: Result, troubles: list[Trouble]) -> Result:
         errors += [one.error for one in troubles if result.error.name in one.unbound]
     if not (lacking := [error for error in errors if _is_lacking_here(error)]):
         return result
-    cause = f"It needs something that the marker's computer lacks: {lacking[0]}"
+    cause = f"It needs something that the marker's computer lacks or forbids: {lacking[0]}"
     return replace(
         result, status="not checked", report=f"{result.name}: not checked. {cause}", mistake_id=""
     )
@@ -74,4 +74,4 @@ def _without_blame(result: Result, troubles: list[Trouble]) -> Result:
 def _is_lacking_here(error: BaseException | None) -> bool:
     if isinstance(error, ModuleNotFoundError):
         return not (error.name or "").startswith("tokenlab")  # those are left out on purpose
-    return isinstance(error, FetchError)
+    return isinstance(error, FetchError | PermissionError)

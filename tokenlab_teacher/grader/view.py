@@ -21,6 +21,7 @@ from tokenlab.data.sources import SOURCES
 _PACKAGE = Path(tokenlab.__file__).resolve().parent
 _SYSTEM = ["/bin", "/usr/bin", "/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache"]
 _SYSTEM += ["/dev/urandom", "/usr/share/zoneinfo", "/proc/cpuinfo", "/sys/devices/system/cpu"]
+_SYSTEM += ["/etc/localtime", "/etc/mime.types", "/etc/os-release"]
 _SYSTEM += ["/System/Library", "/opt/homebrew/Cellar", "/usr/local/Cellar"]  # on macOS
 
 
