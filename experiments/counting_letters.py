@@ -40,7 +40,8 @@ def run(seeds: list[int], small: bool) -> Iterator[Row]:
             seen, unseen = lesson.scores(model, split)
             meetings = [1, 2, 4] if pair_split else []
             on_pairs = [lesson.score_on_pairs(times, pair_split, steps) for times in meetings]
-            yield {"seed": seed, "cut": cut, "seen": seen, "unseen": unseen, "on_pairs": on_pairs}
+            row = {"seed": seed, "cut": cut, "seen": seen, "unseen": unseen, "on_pairs": on_pairs}
+            yield row | {"meetings": meetings}
 
 
 if __name__ == "__main__":

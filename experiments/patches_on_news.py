@@ -34,7 +34,7 @@ def news_texts(seed: int) -> Texts:
 
 
 def run(seeds: list[int], small: bool) -> Iterator[Row]:
-    lesson = lesson_code("22", CONTEXT=16)
+    lesson = lesson_code("22", CONTEXT=16, THRESHOLD=3.0)
     for source, texts in {"lesson": lesson_texts, "news": news_texts}.items():
         for seed in seeds:
             training, held_out = texts(seed)
