@@ -143,6 +143,13 @@ def test_from_a_whole_copy_of_the_course_only_the_exercises_that_were_worked_on_
     assert handed_in_by_most(students).lessons == ["03"]
 
 
+def test_a_whole_copy_keeps_the_students_own_files_beside_the_lessons(tmp_path):
+    names = ["exercises/03.ipynb", "notebooks/mine.txt", "notebooks/03.ipynb", "solutions/a.txt"]
+    copy = filled(names) | {name: b"words" for name in names if name.endswith(".txt")}
+    sent = files_by_student(export_of({"a.zip": zipped(copy)}, tmp_path))
+    assert [one.file for one in sent["a"]] == [f"a.zip/{name}" for name in names[:2]]
+
+
 def test_a_whole_copy_keeps_the_ninety_minute_notebook_if_it_was_worked_in(tmp_path):
     name = "extras/ninety_minutes.ipynb"
     copy = {"exercises/x.ipynb": notebook_of(STUBS), name: (ROOT / name).read_bytes()}

@@ -16,7 +16,6 @@ from tokenlab_teacher.plain_folder import Files, PlainFolder, is_work
 from tokenlab_teacher.platforms import canvas, gradescope, moodle
 from tokenlab_teacher.platforms.uploads import Sender, Upload
 
-_NOT_THEIR_WORK = ("notebooks", "solutions", "extras")
 _FEW_FILES = 5
 # The id of the cell that a pack adds. An export as a script loses ids, and keeps only its words.
 _PACK_CELL = re.compile(rb'"id":\s*"what-is-marked"|\*\*Marked in this notebook:\*\*')
@@ -122,13 +121,17 @@ def _pack_names(names: Iterable[str]) -> list[str]:
 def _without_the_course(files: Files) -> Files:
     """A student's whole copy of the course has the solutions beside their exercises."""
     copies = {parts[: parts.index("exercises")] for parts, _ in files if "exercises" in parts}
-    ours = {(*copy, folder) for copy in copies for folder in _NOT_THEIR_WORK}
-    return [
-        (parts, one)
-        for parts, one in files
-        if not ours & set(_above(parts))
-        or (one.lessons == (NINETY_MINUTES,) and not one.is_untouched)  # which lies in extras
-    ]
+    solutions = {(*copy, "solutions") for copy in copies}
+    lessons = {(*copy, folder) for copy in copies for folder in ("notebooks", "extras")}
+
+    def is_theirs(parts: Parts, one: Submission) -> bool:
+        if lessons.isdisjoint(_above(parts)):
+            return solutions.isdisjoint(_above(parts))
+        if one.lessons == (NINETY_MINUTES,):
+            return not one.is_untouched
+        return not is_work(parts, one)  # such as a text that an answer reads
+
+    return [(parts, one) for parts, one in files if is_theirs(parts, one)]
 
 
 def _named_by_platform(files: Files, metadata: dict[Parts, bytes]) -> Named:
