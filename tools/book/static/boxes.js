@@ -15,6 +15,7 @@ const KINDS = Object.entries({
 });
 
 export const utf8 = (text) => new TextEncoder().encode(text);
+const kindOf = (character) => KINDS.find(([, pattern]) => pattern.test(character))?.[0] ?? "N";
 const hex = (number, digits = 2) => number.toString(16).padStart(digits, "0");
 
 /** What `draw` needs to know of one token. */
@@ -27,12 +28,15 @@ export function token(id, bytes) {
   const stray = (some) => Array.from(some, (byte) => `<i>\\x${hex(byte)}</i>`).join("");
   const [before, after] = [bytes.subarray(0, start), bytes.subarray(start + utf8(text).length)];
   const shown = Array.from(text, (character, at) => visible(character, start + at === 0));
+  const html = stray(before) + shown.join("") + stray(after);
+  const runsLeftwards = Array.from(text).some((character) => kindOf(character) === "R");
   return {
     id,
     text,
     size: bytes.length,
     bytes: Array.from(bytes, (byte) => hex(byte)).join(" "),
-    html: (stray(before) + shown.join("") + stray(after)).replaceAll("</i><i>", ""),
+    // Marks that share an element would run left to right.
+    html: runsLeftwards ? html : html.replaceAll("</i><i>", ""),
   };
 }
 
@@ -81,8 +85,7 @@ function endsPart(length, last, next) {
 function kindsOf(text, tokens) {
   const known = {};
   const ofBytes = text.replace(/./gsu, (character) => {
-    const kind = () => KINDS.find(([, pattern]) => pattern.test(character))?.[0] ?? "N";
-    return (known[character] ??= kind().repeat(utf8(character).length));
+    return (known[character] ??= kindOf(character).repeat(utf8(character).length));
   });
   let end = 0;
   const kinds = tokens.map(({ size }) => {
