@@ -49,7 +49,10 @@ def gather(source: Path) -> None:
     for path in source.glob("docs/*.md"):
         text = path.read_text(encoding="utf-8")
         path.write_text(re.sub(r"\(\.\./README\.md", "(../index.md", text), encoding="utf-8")
-    (source / "index.md").write_text(first_page(), encoding="utf-8")
+    changes = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8").replace("](docs/", "](")
+    (source / "docs/changelog.md").write_text(changes, encoding="utf-8")
+    first = first_page().replace("](CHANGELOG.md)", "](docs/changelog.md)")
+    (source / "index.md").write_text(first, encoding="utf-8")
 
 
 def build(out: Path, with_lite: bool = True) -> int:
