@@ -55,7 +55,6 @@ def write_training_part():
 
 def run_with(train, folder):
     """What each cell shows, by its id. The folder that the lesson ships holds this vocabulary."""
-    pytest.importorskip("transformers", reason="needs the models extra")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         write_training_part()

@@ -3,6 +3,7 @@
 import pytest
 import sentencepiece
 import tokenizers
+import transformers
 from awkward import awkward_text
 from hypothesis import given, strategies
 from tokenizers import decoders, models, pre_tokenizers
@@ -127,7 +128,6 @@ def test_each_other_decoder_gives_the_librarys_text(decoder, tmp_path):
 
 
 def test_clips_words_are_separated_by_spaces(tmp_path):
-    transformers = pytest.importorskip("transformers", reason="needs the models extra")
     merges = [("r", "e"), ("re", "d</w>"), ("c", "a"), ("ca", "t</w>")]
     tokens = [*ALPHABET, *(c + "</w>" for c in ALPHABET), *map("".join, merges)]
     vocab = numbered([*tokens, "<|startoftext|>", "<|endoftext|>"])

@@ -37,7 +37,7 @@ def grade(tmp_path, monkeypatch):
 
         monkeypatch.setattr(grading, "mark_all", mark_all)
         (tmp_path / "all.zip").write_bytes(zipped(files))
-        return main(["grade", "all.zip", "--out", "out", *options])
+        return main(["grade", "--unconfined", "all.zip", "--out", "out", *options])
 
     monkeypatch.chdir(tmp_path)
     return run

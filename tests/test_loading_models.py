@@ -48,7 +48,6 @@ class SmallHub(Hub):
 
 
 def test_a_hub_id_loads_and_one_that_is_unknown_gated_or_out_of_reach_says_which(tmp_path):
-    pytest.importorskip("transformers", reason="needs the models extra")
 
     def said(*models):
         settings = {"HF_ENDPOINT": address, "HF_HOME": str(tmp_path), "NO_PROXY": "127.0.0.1"}
@@ -117,7 +116,6 @@ def test_a_near_miss(typed, message):
 
 @pytest.mark.parametrize("name", ["smollm2", "t5-small"])
 def test_a_models_folder(name):
-    pytest.importorskip("transformers", reason="needs the models extra")
     loaded = tokenlab.load(fetch(name))
     assert loaded.name == name
     assert loaded.encode("To be, or not") == tokenlab.load(name).encode("To be, or not")

@@ -6,11 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
+import transformers
 
 import tokenlab
 from tokenlab.data.cache import fetch_file
-
-transformers = pytest.importorskip("transformers", reason="needs the models extra")
 
 SAVED = Path(__file__).parent / "saved"
 TEXT = "Hello World<|im_start|>Café 日本 keeper"

@@ -49,7 +49,7 @@ def grade(tmp_path, monkeypatch, capsys):
         if roster:
             Path("roster.csv").write_bytes(roster.roster())
             options += ("--roster", "roster.csv", *roster.options)
-        assert main(["grade", source, "--out", "out", *options]) == status
+        assert main(["grade", "--unconfined", source, "--out", "out", *options]) == status
         return "".join(capsys.readouterr())
 
     monkeypatch.setattr(grading, "mark_all", mark_all)
