@@ -16,6 +16,7 @@ import tokenlab
 from tokenlab.checks.projects.plan import PROJECT_NAMES
 from tokenlab.classroom.workspace import course_folder
 from tokenlab.data.cache import cache_folder
+from tokenlab.data.course import COURSE_TOML
 from tokenlab.data.sources import SOURCES
 
 _PACKAGE = Path(tokenlab.__file__).resolve().parent
@@ -41,6 +42,8 @@ def make_view(folder: Path) -> View:
     secret = [path.resolve() for path in [*secret, real_standard / "site-packages"]]
     targets = [*_link(standard, real_standard, secret)]
     targets += _link(libraries / "tokenlab", _PACKAGE, _cases_and_solutions())
+    if not (listed := libraries / "tokenlab" / "course.toml").exists():  # as in a clone
+        listed.symlink_to(COURSE_TOML)
     for place in filter(Path.is_dir, _places_of_libraries()):
         ours = [*place.glob("tokenlab*"), *place.glob("*.pth")]  # a .pth file may lead anywhere
         targets += _link(libraries, place, ours)
@@ -48,7 +51,7 @@ def make_view(folder: Path) -> View:
     for path in filter(Path.exists, [*around, *map(Path, _SYSTEM)]):
         targets += _all_but(path.resolve(), secret)
     data = (cache_folder() / source.folder for source in SOURCES.values())
-    targets += [folder, Path(sys.executable), *data]
+    targets += [folder, Path(sys.executable), COURSE_TOML, *data]
     readable = {path.resolve() for path in targets if path.exists()}
     return View(folder / "bin" / "python", standard, sorted(readable))
 

@@ -20,6 +20,7 @@ from packaging.utils import canonicalize_name
 
 import tokenlab
 from tokenlab.data.cache import fetch
+from tokenlab.data.course import COURSE_TOML
 from tokenlab.data.sources import SOURCES
 
 _KERNEL_WHEELS = "share/jupyter/labextensions/@jupyterlite/pyodide-kernel-extension/static/pypi"
@@ -78,5 +79,6 @@ def _pack_course(folder: Path) -> Path:
     with ZipFile(packed := folder / "tokenlab-0.zip", "w", ZIP_DEFLATED) as archive:
         for path in sorted([*package.rglob("*.py"), *package.rglob("*.toml")]):
             archive.write(path, path.relative_to(package.parent))
+        archive.write(COURSE_TOML, "tokenlab/course.toml")
         archive.writestr(_START_UP, "import tokenlab.classroom.browser as _; _.start()")
     return packed
