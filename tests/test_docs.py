@@ -2,8 +2,10 @@
 
 import re
 
+import readme
 from rebuild import ROOT
 
+from tokenlab.data.course import EXTRAS, LESSONS
 from tokenlab.data.sources import SOURCES
 
 
@@ -17,11 +19,19 @@ def test_every_source_is_credited():
         assert row in text_of("docs/credits.md")
 
 
-def test_every_lesson_is_listed_with_its_needs_and_has_teaching_notes():
-    for lesson in ROOT.glob("notebooks/*.ipynb"):
-        (star,) = re.findall(rf"\(notebooks/{lesson.name}\)( ★)?", text_of("README.md"))
-        assert bool(star) == bool(re.search(r"tokenlab\.models|import torch", text_of(lesson)))
-        assert f"\n## {lesson.name[:2]}. " in text_of("docs/teaching_notes.md")
+def test_the_readmes_tables_are_current():
+    assert text_of("README.md") == readme.page(), "run python tools/readme.py"
+
+
+def test_the_readme_stars_the_extras_that_need_pytorch():
+    for extra in EXTRAS:
+        is_starred = f"({extra.file}) ★" in text_of("README.md")
+        assert is_starred == ("torch" in extra.needs), extra.file
+
+
+def test_every_lesson_has_teaching_notes():
+    for number in LESSONS:
+        assert f"\n## {number}. " in text_of("docs/teaching_notes.md")
 
 
 def test_the_manuals_python_examples_run(tmp_path, monkeypatch):

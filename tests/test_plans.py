@@ -8,12 +8,12 @@ import nbformat
 import pytest
 from rebuild import ROOT
 
+from tokenlab.data.course import CLASSES, LESSONS, ROWS
 from tokenlab_teacher.questions.bank import TOPICS
 from tokenlab_teacher.slides import notebooks_with_slides
 
 GUIDE = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
-README = (ROOT / "README.md").read_text(encoding="utf-8")
-NINETY = (ROOT / "extras/ninety_minutes.ipynb").read_text(encoding="utf-8")
+NINETY = (ROOT / CLASSES["90"].file).read_text(encoding="utf-8")
 PARTS = {name: int(n) for name, n in re.findall(r"## \d\. (.*?) \((\d+) minutes\)", NINETY)}
 AN_AFTERNOON, A_QUESTION = 240, 2
 # What has no notebook to state its time. Anything else in a plan must have one.
@@ -51,9 +51,7 @@ def stated(pattern):
 
 
 def sittings(lesson):
-    time = stated(f"notebooks/{lesson}_*.ipynb").partition("minutes")[0]
-    minutes = [int(n) for n in re.findall(r"\d+", time)]
-    return minutes if minutes[1:] else minutes * {"Two": 2, "Three": 3}.get(time.split()[0], 1)
+    return LESSONS[lesson].minutes
 
 
 def lessons_in(text):
@@ -74,8 +72,9 @@ def minutes_of(item):
     if item == "presentations":
         groups = rows("The presentations")
         return max(int(row["Learners in a group"]) * int(row["Minutes each"]) for row in groups)
-    folder = "exercises/{}_*" if item.startswith("exercises ") else "extras/primer_{}"
-    return int(re.search(r"\d+", stated(folder.format(item.split()[-1]) + ".ipynb"))[0])
+    if item.startswith("exercises "):
+        return int(re.search(r"\d+", stated(f"exercises/{item.split()[-1]}_*.ipynb"))[0])
+    return sum(ROWS[f"extras/primer_{item.split()[-1]}.ipynb"].minutes)
 
 
 def check_slot(row):
@@ -106,18 +105,20 @@ def test_a_slot_that_does_not_add_up_is_caught(minutes, what, fault):
         check_slot({"Minutes": minutes, "What": what})
 
 
-def test_the_readme_gives_each_lesson_the_minutes_that_it_states():
-    listed = re.findall(r"^\| (\d\d) \|.*\| ([\d ×+]+) \|$", README, re.MULTILINE)
-    assert len(listed) == len(list(ROOT.glob("notebooks/*.ipynb")))
-    for lesson, time in listed:
-        count, _, each = time.rpartition(" × ")
-        assert [int(n) for n in each.split(" + ")] * int(count or 1) == sittings(lesson), lesson
+def test_a_notebook_states_the_minutes_that_its_row_has():
+    for row in (row for row in ROWS.values() if row.minutes and row not in CLASSES.values()):
+        time = stated(row.file).partition("minutes")[0]
+        minutes = [int(n) for n in re.findall(r"\d+", time)]
+        if len(minutes) == 1:
+            minutes *= {"Two": 2, "Three": 3}.get(time.split()[0], 1)
+        assert minutes == row.minutes, row.file
 
 
 def test_the_ninety_minutes_are_the_notebooks():
     plan = rows("One class of 90 minutes")
     assert [(row["Part"], int(row["Minutes"])) for row in plan] == list(PARTS.items())
-    assert [*(int(row["From minute"]) for row in plan), 90] == [0, *accumulate(PARTS.values())]
+    starts = [int(row["From minute"]) for row in plan]
+    assert [*starts, *CLASSES["90"].minutes] == [0, *accumulate(PARTS.values())]
 
 
 def test_the_days_slots_are_as_long_as_the_clock_says_with_breaks_between():
