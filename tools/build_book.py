@@ -14,15 +14,18 @@ from book.viewer import live_viewer, unpack_encoder
 from lite.build import build_lite
 from sphinx.cmd.build import build_main
 
+from tokenlab.data.course import EXTRAS, LESSONS
+
 ROOT = Path(__file__).resolve().parents[1]
-CONTENTS = {
-    "Lessons": "notebooks",
-    "In class": "extras",
-    "Manual": "docs",
-    "Exercises": "exercises",
-    "Projects": "exercises/projects",
-    "Solutions": "solutions",
-    "Projects, solved": "solutions/projects",
+FOLDERS = ("notebooks", "extras", "docs", "exercises", "solutions")
+MENUS = {
+    "Lessons": [lesson.file for lesson in LESSONS.values()],
+    "In class": [extra.file for extra in EXTRAS],
+    "Manual": ["docs/*"],
+    "Exercises": [f"exercises/{lesson.name}" for lesson in LESSONS.values()],
+    "Projects": ["exercises/projects/*"],
+    "Solutions": [f"solutions/{lesson.name}" for lesson in LESSONS.values()],
+    "Projects, solved": ["solutions/projects/*"],
 }
 FIRST_TEXT = "Type over this: 1234567 strawberries, xin chào!"
 
@@ -33,14 +36,14 @@ def first_page() -> str:
     readme = re.sub(r"!\[.*\]\(docs/viewer\.png\)", "", readme)
     title, opening, rest = readme.split("\n\n", 2)
     menus = [
-        f"```{{toctree}}\n:caption: {caption}\n:glob:\n:hidden:\n\n{folder}/*\n```"
-        for caption, folder in CONTENTS.items()
+        "\n".join(["```{toctree}", f":caption: {caption}", ":glob:", ":hidden:", "", *pages, "```"])
+        for caption, pages in MENUS.items()
     ]
     return "\n\n".join([title, opening, live_viewer(FIRST_TEXT, top=""), rest, *menus])
 
 
 def gather(source: Path) -> None:
-    for folder in {folder.partition("/")[0] for folder in CONTENTS.values()}:
+    for folder in FOLDERS:
         shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns(".*"))
     for path in source.rglob("*.ipynb"):
         notebook = nbformat.read(path, as_version=4)

@@ -10,6 +10,7 @@ from unicodedata import normalize
 from tokenlab import BPE, SentencePieceBPE, Tokenizer, Unigram, WordPiece, load
 from tokenlab.api.language_tax import measure_tax
 from tokenlab.data.corpora import shakespeare
+from tokenlab.data.course import LESSONS
 from tokenlab.data.recorded import recorded
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -43,8 +44,7 @@ def count(text: str, name: str) -> int:
 
 
 def lesson(number: int) -> str:
-    [path] = (ROOT / "notebooks").glob(f"{number:02}_*.ipynb")
-    return f"[{number:02}](../notebooks/{path.name})"
+    return f"[{number:02}](../{LESSONS[f'{number:02}'].file})"
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -1,17 +1,16 @@
 """The page at the top of a learner's copy: every notebook, what passes, and what is new."""
 
 import hashlib
-import json
 import os
 import re
-from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 from urllib.parse import quote
 
 from tokenlab.classroom.assignment import Assignment
 from tokenlab.classroom.standing import Standing, Statuses
-from tokenlab.classroom.workspace import course_folder, new_versions
+from tokenlab.classroom.workspace import new_versions
+from tokenlab.data.course import EXTRAS, LESSONS
 from tokenlab.data.files import write_whole
 from tokenlab.views.export import render
 
@@ -20,12 +19,11 @@ _WORDS = {"failed": "not yet right", "not checked": "could not be checked"}
 
 def write_home(copy: Path, standing: Standing) -> Path:
     """Write home.md. If the learner has written in that, it stays, and this page is home-2.md."""
-    titles, extras = dict(_titles("notebooks")), dict(_titles("extras"))
-    shared = {"titles": titles, "extras": extras, "total": standing.total, "link": _link}
+    shared = {"lessons": LESSONS, "extras": EXTRAS, "total": standing.total, "link": _link}
     if standing.pack:
         page = render("pack_home.md", **shared, **_work_set(standing.pack, standing)).encode()
     else:
-        page = render("home.md", **shared, **_contents(copy, titles, standing)).encode()
+        page = render("home.md", **shared, **_contents(copy, standing)).encode()
     names = (f"home-{number}.md" if number > 1 else "home.md" for number in count(1))
     path = next(copy / name for name in names if _is_free(copy / name))
     write_whole(path, page + _seal(page))
@@ -56,18 +54,18 @@ def _work_set(assignment: Assignment, standing: Standing) -> dict[str, object]:
     }
 
 
-def _contents(copy: Path, titles: dict[str, str], standing: Standing) -> dict[str, object]:
-    lessons, unfinished = [], []
-    for file, title in titles.items():
-        if statuses := standing.exercises.get(file[:2]):
+def _contents(copy: Path, standing: Standing) -> dict[str, object]:
+    rows, unfinished = [], []
+    for lesson in LESSONS.values():
+        if statuses := standing.exercises.get(lesson.number):
             others = {standing.files[name] for name in statuses} & {*standing.other_files}
-            lessons.append((file, title, sorted(others), _in_words(statuses)))
+            rows.append((lesson, sorted(others), _in_words(statuses)))
             if {*statuses.values()} != {"passed"}:
-                unfinished.append(file)
+                unfinished.append(lesson)
     versions = new_versions(copy)
     return {
         "next": unfinished[0] if unfinished else None,
-        "lessons": lessons,
+        "rows": rows,
         "projects": [
             (name, standing.files[name], _in_words(stages))
             for name, stages in standing.projects.items()
@@ -84,12 +82,6 @@ def _link(file: str, words: str = "") -> str:
 def _as_text(words: str) -> str:
     """So that Markdown shows a name as it is. An underscore inside a word does no harm."""
     return re.sub(r"[\\*\[\]<>|&$~]|\b_|_\b", lambda mark: f"&#{ord(mark[0])};", words)
-
-
-def _titles(part: str) -> Iterator[tuple[str, str]]:
-    for path in sorted((course_folder() / part).glob("*.ipynb")):
-        heading = "".join(json.loads(path.read_bytes())["cells"][0]["source"]).partition("\n")[0]
-        yield path.name, heading.lstrip("# ")
 
 
 def _in_words(statuses: Statuses | str) -> str:

@@ -6,13 +6,15 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from tokenlab.data.course import LESSONS
+
 # The libraries that a notebook needs and the site does not carry, and what needs them.
 NEEDS = {
-    "01_why_tokenize": (["tiktoken"], "The count that follows the last check needs"),
-    "04_regex_splitting": (["regex"], "This whole notebook needs"),
-    "06_sentencepiece": (["sentencepiece"], "The cells that load a real vocabulary need"),
-    "09_fast_bpe": (["regex"], "The check of `slow_input` needs"),
-    "17_code_and_data": (["tiktoken"], "The check of `shrink_program` needs"),
+    Path(lesson.file).stem: (lesson.site_lacks, lesson.site_note)
+    for lesson in LESSONS.values()
+    if lesson.site_lacks
+}
+NEEDS |= {  # the projects
     "bpe": (
         ["regex", "tiktoken"],
         "The stages from `split` on, and the cells on real text, need",
