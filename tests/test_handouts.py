@@ -18,7 +18,7 @@ from text2qti.quiz import Quiz
 
 from tokenlab.cli import main
 from tokenlab.views.merge_stepper import merge_stepper
-from tokenlab_teacher.questions.bank import NINETY_MINUTES, TOPICS, VARIANTS, lessons_in
+from tokenlab_teacher.questions.bank import DEFAULT_QUIZ, TOPICS, VARIANTS, lessons_in
 from tokenlab_teacher.questions.pencil_sheet import pencil_steps
 
 PIXELS_PER_MM = 96 / 25.4
@@ -172,7 +172,7 @@ def test_a_quiz_has_the_lessons_that_are_named_and_files_of_its_own(tmp_path, ca
 
 def test_text2qti_takes_the_ninety_minute_quiz_as_it_is_written(handouts):
     quiz = Quiz((handouts / "quiz_A_canvas.txt").read_text("utf-8"), config=Config())
-    assert len(quiz.question_set) == VARIANTS * len(NINETY_MINUTES)
+    assert len(quiz.question_set) == VARIANTS * len(DEFAULT_QUIZ)
 
 
 def test_the_key_gives_the_letter_of_the_right_option_on_the_sheet(handouts):

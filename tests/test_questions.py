@@ -19,7 +19,8 @@ from text2qti.qti import QTI
 from text2qti.quiz import Quiz
 
 from tokenlab.checks.catalogue import EXERCISE_NAMES
-from tokenlab_teacher.questions.bank import NINETY_MINUTES, TOPICS, VARIANTS, Topic
+from tokenlab.data.course import CLASSES
+from tokenlab_teacher.questions.bank import DEFAULT_QUIZ, TOPICS, VARIANTS, Topic
 from tokenlab_teacher.questions.exports import as_gift, as_text2qti
 from tokenlab_teacher.questions.question import Question, number
 
@@ -114,9 +115,9 @@ def asked_by(topic):
 
 
 def test_the_ninety_minute_quiz_uses_only_the_terms_of_its_notebook():
-    taught = taught_by("extras/ninety_minutes.ipynb")
-    assert len(NINETY_MINUTES) == 5
-    assert [asked_by(topic) - taught for topic in NINETY_MINUTES] == [set()] * 5
+    taught = taught_by(CLASSES["90"].file)
+    assert [topic.name for topic in DEFAULT_QUIZ] == CLASSES["90"].quiz
+    assert [asked_by(topic) - taught for topic in DEFAULT_QUIZ] == [set()] * 5
     (about_special_tokens,) = [topic for topic in TOPICS if topic.name == "05 typed marker"]
     assert "Special token" in asked_by(about_special_tokens) - taught
 

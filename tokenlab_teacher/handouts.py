@@ -9,7 +9,7 @@ from random import Random
 from string import ascii_uppercase
 
 from tokenlab.views.export import render
-from tokenlab_teacher.questions.bank import NINETY_MINUTES, TOPICS
+from tokenlab_teacher.questions.bank import DEFAULT_QUIZ, TOPICS
 from tokenlab_teacher.questions.exports import as_gift, as_text2qti
 from tokenlab_teacher.questions.pencil_sheet import pencil_sheet
 from tokenlab_teacher.questions.question import as_html
@@ -21,7 +21,7 @@ def write_handouts(out: Path, seed: int, lessons: Sequence[str] = ()) -> list[Pa
 
     The seed gives away every answer, so it is only in the first file, which is the teacher's.
     """
-    topics = [topic for topic in TOPICS if topic.lesson in lessons] or NINETY_MINUTES
+    topics = [topic for topic in TOPICS if topic.lesson in lessons] or DEFAULT_QUIZ
     quiz = {topic.name: topic.variants(seed) for topic in topics}
     covers = f"_lessons_{'_'.join(_ranges(lessons))}" if lessons else ""
     letter = _version_letter(out, covers, seed)

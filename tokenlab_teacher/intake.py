@@ -9,8 +9,8 @@ from io import BytesIO
 from pathlib import Path
 
 from tokenlab.checks.own_exercises import MANIFEST
-from tokenlab.classroom.assignment import NINETY_MINUTES
 from tokenlab.classroom.submission import Submission, read_submission
+from tokenlab.data.course import CLASSES
 from tokenlab_teacher.archives import File, Parts, files_in
 from tokenlab_teacher.plain_folder import Files, PlainFolder, is_work
 from tokenlab_teacher.platforms import canvas, gradescope, moodle
@@ -127,7 +127,7 @@ def _without_the_course(files: Files) -> Files:
     def is_theirs(parts: Parts, one: Submission) -> bool:
         if lessons.isdisjoint(_above(parts)):
             return solutions.isdisjoint(_above(parts))
-        if one.lessons == (NINETY_MINUTES,):
+        if CLASSES.keys() & one.lessons:  # its exercises are in extras
             return not one.is_untouched
         return not is_work(parts, one)  # such as a text that an answer reads
 

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from tokenlab.checks.catalogue import EXERCISE_NAMES
 from tokenlab.checks.own_exercises import OwnChecks
+from tokenlab.data.course import CLASSES, LESSONS
 
-NINETY_MINUTES = "90"  # the one-off class goes by this number, as if it were a lesson
-EXERCISES_OF = EXERCISE_NAMES | {NINETY_MINUTES: ("merge_pair",)}
+_NUMBERED = LESSONS | CLASSES  # a class that stands alone is set as if it were a lesson
 
 
 @dataclass(frozen=True)
@@ -47,10 +46,11 @@ class Assignment:
         chosen = sorted({lesson_number(lesson) for lesson in lessons})
         items: dict[str, Item] = {}
         for lesson in chosen:
-            for name in EXERCISES_OF[lesson]:
+            for name in _NUMBERED[lesson].exercises:
                 items.setdefault(name, Item(name, lesson=lesson))
         title = f"Lesson{'s' * (len(chosen) > 1)} {', '.join(chosen)}"
-        title = "Ninety minutes" if chosen == [NINETY_MINUTES] else title
+        if len(chosen) == 1 and chosen[0] in CLASSES:
+            title = CLASSES[chosen[0]].short_title
         return cls(title, "-".join(["lesson", *chosen]), tuple(items.values()))
 
     @property
@@ -71,9 +71,8 @@ class Assignment:
 
 
 def lesson_number(typed: object) -> str:
-    if (lesson := str(typed).zfill(2)) not in EXERCISES_OF:
-        raise ValueError(
-            f"There is no lesson {typed!r}. They run from 01 to {max(EXERCISE_NAMES)}, "
-            f"and the ninety-minute class is {NINETY_MINUTES}."
-        )
+    if (lesson := str(typed).zfill(2)) not in _NUMBERED:
+        classes = (f'the class "{row.short_title}" is {row.number}' for row in CLASSES.values())
+        known = ", and ".join([f"They run from {min(LESSONS)} to {max(LESSONS)}", *classes])
+        raise ValueError(f"There is no lesson {typed!r}. {known}.")
     return lesson

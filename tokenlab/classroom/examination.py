@@ -11,13 +11,14 @@ from tokenlab.checks.catalogue import exercise_named
 from tokenlab.checks.checker import Result, judge, not_checked
 from tokenlab.checks.projects.plan import plan_of
 from tokenlab.checks.projects.review import Review
-from tokenlab.classroom.assignment import NINETY_MINUTES, Item, OwnExercise
+from tokenlab.classroom.assignment import Item, OwnExercise
 from tokenlab.classroom.guard import Launcher, Lost, Step, Worker, scratch_folder
 from tokenlab.classroom.originals import cells_of, exercise_notebook
 from tokenlab.classroom.remote import RemoteAnswer, RemoteProgram
 from tokenlab.classroom.submission import Submission
 from tokenlab.classroom.troubles import Trouble
 from tokenlab.classroom.wire import Handlers
+from tokenlab.data.course import LESSONS
 
 CELL_SECONDS = 20
 _MOST_STARTS = 12
@@ -147,7 +148,7 @@ class Examination:
         self._troubles = {}
         # By exercise, and then by the worker's number for the answer.
         self._offers: dict[str, dict[int, _Offer]] = {item.name: {} for item in job.items}
-        lessons = sorted({item.lesson for item in job.items} - {"", NINETY_MINUTES})
+        lessons = sorted({item.lesson for item in job.items} & LESSONS.keys())
         imports = [cells_of(exercise_notebook(lesson))[0] for lesson in lessons]
         imports += ["from tokenlab import check", *(one.given for one in job.own.values())]
         lines = [(step.cell, step.line) for step in self.left_out if not step.item]

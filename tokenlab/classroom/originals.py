@@ -4,16 +4,17 @@ import json
 from functools import cache
 from pathlib import Path
 
-from tokenlab.classroom.assignment import NINETY_MINUTES, Assignment, Item
+from tokenlab.classroom.assignment import Assignment, Item
 from tokenlab.classroom.workspace import course_folder
+from tokenlab.data.course import CLASSES, LESSONS
 
 OWN_NOTEBOOK = "exercises/teachers_exercises.ipynb"
 
 
 def exercise_notebook(lesson: str, part: str = "exercises") -> Path:
-    if lesson == NINETY_MINUTES:
-        return course_folder() / "extras" / "ninety_minutes.ipynb"
-    return next((course_folder() / part).glob(f"{lesson}_*.ipynb"))
+    if lesson in CLASSES:
+        return course_folder() / CLASSES[lesson].file
+    return course_folder() / part / LESSONS[lesson].name
 
 
 def files_to_send(assignment: Assignment) -> dict[str, list[Item]]:

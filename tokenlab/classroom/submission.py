@@ -10,9 +10,9 @@ from typing import IO
 
 from tokenlab.checks.catalogue import EXERCISE_NAMES
 from tokenlab.checks.projects.plan import PROJECT_NAMES, plan_of
-from tokenlab.classroom.assignment import EXERCISES_OF, NINETY_MINUTES
 from tokenlab.classroom.originals import cells_of, exercise_notebook, is_copy_of
 from tokenlab.classroom.scripts import cells_of_script
+from tokenlab.data.course import CLASSES
 
 MOST_BYTES = 20_000_000
 _NOTEBOOK = re.compile(rb'\W*\{\s*"(cells|metadata|nbformat)')
@@ -70,11 +70,11 @@ class Submission:
     @cached_property
     def lessons(self) -> tuple[str, ...]:
         """Those of which it holds an exercise."""
-        held = [name for names in EXERCISE_NAMES.values() for name in names if self.holds(name)]
-        is_short = held == list(EXERCISES_OF[NINETY_MINUTES])
-        if is_short and is_copy_of(exercise_notebook(NINETY_MINUTES), self.code):
-            return (NINETY_MINUTES,)
-        return tuple(lesson for lesson, names in EXERCISE_NAMES.items() if {*names} & {*held})
+        held = {name for names in EXERCISE_NAMES.values() for name in names if self.holds(name)}
+        for number, row in CLASSES.items():
+            if held == set(row.exercises) and is_copy_of(exercise_notebook(number), self.code):
+                return (number,)
+        return tuple(lesson for lesson, names in EXERCISE_NAMES.items() if held & set(names))
 
     @cached_property
     def project(self) -> str:

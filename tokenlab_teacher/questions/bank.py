@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from random import Random
 
+from tokenlab.data.course import CLASSES, LESSONS
 from tokenlab_teacher.questions import at_work, beyond_text, byte_level, design, failures, families
 from tokenlab_teacher.questions.question import Maker, Question
 
@@ -40,19 +41,13 @@ TOPICS = [
     for lesson, makers in part.QUESTIONS.items()
     for make in makers
 ]
-_NINETY_MINUTES = [
-    byte_level.byte_tokens,
-    byte_level.one_merge,
-    byte_level.replay_merges,
-    failures.what_arrives,
-    design.pages_that_fit,
-]
-NINETY_MINUTES = [topic for topic in TOPICS if topic.make in _NINETY_MINUTES]
+_FIRST_CLASS = next(iter(CLASSES.values()))
+DEFAULT_QUIZ = [topic for topic in TOPICS if topic.name in _FIRST_CLASS.quiz]
 
 
 def lessons_in(arguments: Iterable[str]) -> list[str]:
     """The lessons that a teacher means by "1-3" and "16": "01", "02", "03" and "16"."""
-    known, chosen = sorted({topic.lesson for topic in TOPICS}), set[str]()
+    known, chosen = list(LESSONS), set[str]()
     for typed in " ".join(arguments).replace(",", " ").split() or [""]:
         ends = [end.zfill(2) for end in re.split("[-–]", typed, maxsplit=1)]
         if not set(ends) <= set(known) or ends != sorted(ends):
