@@ -9,6 +9,8 @@ import pytest
 from claims import claim_cells, has_claims
 from nbval.plugin import IPyNbCell, IPyNbFile
 
+from tokenlab.data.course import ROWS
+
 os.environ["TQDM_DISABLE"] = "1"  # a progress bar would be an output that changes on each run
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the test workers already fill the cores
 RUN_FOLDERS = ("notebooks", "solutions", "projects", "extras")
@@ -44,7 +46,7 @@ def pytest_collect_file(file_path, parent):
     if file_path.suffix != ".ipynb" or file_path.parent.name not in RUN_FOLDERS:
         return None
     notebook = CourseNotebook.from_parent(parent, path=file_path)
-    text = file_path.read_text(encoding="utf-8")
-    if not find_spec("torch") and "tokenlab.models" in text:
+    row = ROWS.get(f"{file_path.parent.name}/{file_path.name}")
+    if row and "torch" in row.needs and not find_spec("torch"):
         notebook.add_marker(pytest.mark.skip(reason="needs the models extra"))
     return notebook

@@ -5,7 +5,6 @@ tests/inputs/NN_name.py has the lines that they type at the end of that cell. Be
 """
 
 import os
-import re
 
 import nbformat
 from learner_runs import shown
@@ -13,18 +12,17 @@ from nbclient import NotebookClient
 from rebuild import ROOT
 
 from tokenlab.classroom.learner_copy import tags
+from tokenlab.data.course import LESSONS
 
 INPUTS = sorted(ROOT.glob("tests/inputs/*.py"))
 
 
 def lesson_for(other_input):
-    (lesson,) = ROOT.glob(f"notebooks/{other_input.name[:2]}_*.ipynb")
-    return lesson
+    return ROOT / LESSONS[other_input.name[:2]].file
 
 
 def needs_a_model(other_input):
-    source = lesson_for(other_input).read_text(encoding="utf-8")
-    return bool(re.search(r"tokenlab\.models|import torch", source))
+    return "torch" in LESSONS[other_input.name[:2]].needs
 
 
 def assert_lesson_follows(other_input, folder):

@@ -109,7 +109,8 @@ def test_each_prediction_is_followed_by_its_folded_answer(path):
 def test_every_claim_is_a_named_test(path):
     source, *calls = claim_cells(path).values()
     tests = [node for node in ast.parse(source).body if getattr(node, "name", "")[:5] == "test_"]
-    assert len(tests) == len(calls) > 0, "two claims share a name"
+    assert len(tests) == len(calls), "two claims share a name"
+    assert len(calls) > 1, "it has only the claim that every notebook gets"
     inside = [sum(isinstance(node, ast.Assert) for node in ast.walk(test)) for test in tests]
     assert all(inside)
     assert sum(inside) == sum(isinstance(node, ast.Assert) for node in ast.walk(ast.parse(source)))

@@ -7,15 +7,16 @@ import numpy as np
 import pytest
 from rebuild import ROOT
 
+from tokenlab.data import course
+
 CELLS = {cell.id: cell for cell in nbformat.read(ROOT / "extras/primer_tensors.ipynb", 4).cells}
 ROWS = [line for line in CELLS["torch"].source.splitlines() if line.startswith("| ")][1:]
 
 
 @pytest.mark.parametrize("name", ["primer_probabilities", "primer_tensors"])
 def test_a_primer_needs_no_pytorch(name):
-    cells = nbformat.read(ROOT / "extras" / f"{name}.ipynb", 4).cells
-    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
-    assert not re.search(r"torch|tokenlab\.models", code)
+    """Its last claim checks the row against what it really imports."""
+    assert not course.ROWS[f"extras/{name}.ipynb"].needs
 
 
 def in_both(numpy_code, torch_code):

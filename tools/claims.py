@@ -3,7 +3,16 @@
 import ast
 from pathlib import Path
 
+from tokenlab.data.course import ROWS
+
 FOLDER = Path(__file__).resolve().parents[1] / "tests" / "claims"
+# Added to each file. Torch may be in sys.modules only because transformers found it installed.
+NEEDS_CLAIM = """
+def test_its_row_in_course_toml_says_whether_it_needs_torch():
+    import sys
+
+    assert ("tokenlab.models" in sys.modules or "torch" in globals()) == {is_listed}
+"""
 
 
 def claims_file(notebook: Path) -> Path:
@@ -19,7 +28,9 @@ def has_claims(notebook: Path) -> bool:
 
 def claim_cells(lesson: Path) -> dict[str, str]:
     """Code by name: first the whole file, which defines the claims, then a call of each."""
+    row = ROWS[f"{lesson.parent.name}/{lesson.name}"]
     source = claims_file(lesson).read_text(encoding="utf-8")
+    source += NEEDS_CLAIM.format(is_listed="torch" in row.needs)
     functions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
     calls = {one.name: f"{one.name}()" for one in functions if one.name.startswith("test_")}
     return {"define the claims": source} | calls
