@@ -1,4 +1,4 @@
-"""From a fresh clone to lesson 01 with `--light`: the last commit beside the first release."""
+"""From a fresh clone to lesson 01 with `--light`, for the last commit."""
 
 import subprocess
 import sys
@@ -10,15 +10,12 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path.append(str(ROOT / "tools"))
 import lab  # noqa: E402
 
-FIRST_RELEASE = "9240eb6"
 
-
-def seconds_to_start(commit: str) -> float:
+def seconds_to_start() -> float:
     """Until the browser is sent to the lesson. Every cache begins empty."""
     with TemporaryDirectory() as scratch:
         clone = Path(scratch, "clone")
         subprocess.run(["git", "clone", "--quiet", ROOT, clone], check=True)
-        subprocess.run(["git", "-C", clone, "reset", "--quiet", "--hard", commit], check=True)
         python = Path(sys.base_prefix, "bin", "python3")
         variables = {"HOME": scratch, "XDG_CACHE_HOME": f"{scratch}/cache", "PYTHONPATH": ""}
         variables |= {"BROWSER": "echo opened %s"}
@@ -29,5 +26,4 @@ def seconds_to_start(commit: str) -> float:
 
 
 if __name__ == "__main__":
-    first, last = seconds_to_start(FIRST_RELEASE), seconds_to_start("HEAD")
-    print(f"first release {first:.0f} s, last commit {last:.0f} s: {last / first:.2f}×")
+    print(f"{seconds_to_start():.0f} s")

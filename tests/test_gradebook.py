@@ -16,9 +16,6 @@ from tokenlab.cli import main
 from tokenlab_teacher import grading
 
 NOTEBOOKS = {lesson: notebook_of(code_cells("solutions", lesson)) for lesson in ("03", "04")}
-FIRST_RELEASE = (
-    '<!doctype html><html lang="en"><meta charset="utf-8"><title>{0}</title><h1>{0}</h1>'
-)
 
 
 @pytest.fixture
@@ -68,21 +65,13 @@ def test_regrading_a_lesson_replaces_its_pages_and_no_others(grade):
     assert "Lessons 03, 04" in Path("out/lesson-03-04-summary.html").read_text("utf-8")
 
 
-def test_the_first_releases_pages_are_replaced_only_for_the_same_lesson(grade, capsys):
+def test_pages_that_grade_did_not_sign_are_kept(grade):
     Path("out/feedback").mkdir(parents=True)
-    other = grading.Assignment.of_lessons(["04"]).names[0]
-    for student, names in {
-        "ana": ["merge_pair"],
-        "bo": [other],
-        "cy": ["merge_pair", other],
-    }.items():
-        headings = "".join(f"<div><h3>{name}: 1 of 1</h3></div>" for name in names)
-        Path(f"out/feedback/{student}.html").write_text(FIRST_RELEASE.format(student) + headings)
-    Path("out/summary.html").write_text(old := FIRST_RELEASE.format("Class summary"))
-    grade(sent(["03"], "ana", "bo"))
-    assert set(pages()) == {"bo.html", "cy.html", "lesson-03/ana.html", "lesson-03/bo.html"}
-    assert "1 of the older pages" in capsys.readouterr().out
-    assert Path("out/summary.earlier-1.html").read_text() == old
+    Path("out/feedback/ana.html").write_text("<h1>Ana</h1>")
+    Path("out/summary.html").write_text("<h1>Class summary</h1>")
+    grade(sent(["03"], "ana"))
+    assert set(pages()) == {"ana.html", "lesson-03/ana.html"}
+    assert Path("out/summary.earlier-1.html").read_text() == "<h1>Class summary</h1>"
 
 
 @pytest.mark.parametrize("kind", [Moodle, Canvas])

@@ -140,22 +140,13 @@ with pytest.raises(ImportError, match="sentencepiece"):
     run(program, blocked=["sentencepiece"])
 
 
-def test_modules_can_be_reached_from_a_plain_import():
-    program = """
-import tokenlab
-tokenlab.views.html.table, tokenlab.data.cache.fetch, tokenlab.api.base.Tokenizer
-assert not hasattr(tokenlab, "nothing") and not hasattr(tokenlab.algorithms, "no.thing")
-print(tokenlab.algorithms.bpe.merge(["a", "b"], ("a", "b")))
-"""
-    assert run_bare(program) == "['ab']"
-
-
 def test_the_lazy_names_are_those_that_editors_are_told_of():
     told = {name for name in imports_of(PACKAGE / "__init__.py") if name.startswith("tokenlab.")}
     starred = {}
     exec("from tokenlab import *", starred)
-    homes = dict(name.rsplit(".", 1)[::-1] for name in told - {"tokenlab.lazy.submodule"})
+    homes = dict(name.rsplit(".", 1)[::-1] for name in told)
     assert homes.keys() == set(tokenlab.__all__) <= set(dir(tokenlab))
+    assert not hasattr(tokenlab, "nothing")
     for name, home in homes.items():
         assert starred[name] is getattr(import_module(home), name)
 

@@ -3,8 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from tokenlab.lazy import submodule
-
 # Each name, and the module that is imported when the name is first used.
 _HOMES = {
     "BPE": "api.bpe",
@@ -38,7 +36,7 @@ else:
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
-            return submodule(__name__, name)
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
 
 

@@ -1,8 +1,6 @@
 """Imports that wait until they are used, so that the core needs only the standard library."""
 
 from importlib import import_module
-from importlib.util import find_spec
-from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 
@@ -21,10 +19,3 @@ if TYPE_CHECKING:
     import regex as regex
 else:
     regex = _Library("regex")
-
-
-def submodule(package: str, name: str) -> ModuleType:
-    """A package's `__getattr__`: after `import tokenlab` alone, `tokenlab.data.cache` works."""
-    if not name.isidentifier() or name.startswith("__") or not find_spec(f"{package}.{name}"):
-        raise AttributeError(f"module {package!r} has no attribute {name!r}")
-    return import_module(f"{package}.{name}")

@@ -37,8 +37,6 @@ def write_gradebook(out: Path, pages: Pages, roster: Roster | None, notes: list[
     for part in pages.parts:
         named = pages.file_names.items()
         folder.replace_pages(part, {name: pages.feedback(one, part) for one, name in named})
-    if pages.is_of_lessons:
-        folder.remove_unlabelled_pages(work)
     warnings = [*_left_without_marks(students, roster, entered), *_crowds(students)]
     warnings += [*_unclear_names(students), *folder.warnings]
     if roster and not any(row.new_mark for row in roster.rows):

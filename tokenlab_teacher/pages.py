@@ -27,16 +27,12 @@ class Pages:
     students: list[Student]
     seed: int
 
-    @property
-    def is_of_lessons(self) -> bool:
-        lessons = self.assignment.lessons
-        return bool(lessons) and self.assignment == Assignment.of_lessons(lessons)
-
     @cached_property
     def parts(self) -> list[Assignment]:
         """Each lesson has pages of its own, so that it can be graded again by itself."""
-        if self.is_of_lessons:
-            return [Assignment.of_lessons([lesson]) for lesson in self.assignment.lessons]
+        lessons = self.assignment.lessons
+        if lessons and self.assignment == Assignment.of_lessons(lessons):
+            return [Assignment.of_lessons([lesson]) for lesson in lessons]
         return [self.assignment]
 
     @cached_property

@@ -1,6 +1,5 @@
 """Writing into a folder that holds earlier results, some of which may be open or edited."""
 
-import re
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
@@ -9,7 +8,6 @@ from tokenlab.classroom.assignment import Assignment
 from tokenlab.data.files import write_whole
 
 _OURS = b'<meta name="generator" content="tokenlab grade">'
-_OLD_HEADING = re.compile(r"<h3[^>]*>(\w+): [01] of 1</h3>")
 
 
 class ResultsFolder:
@@ -56,21 +54,6 @@ class ResultsFolder:
                 path.unlink()
         for name, page in pages.items():
             self.save_page(f"feedback/{work.label}/{name}", page)
-
-    def remove_unlabelled_pages(self, regraded: Assignment) -> None:
-        """The first release put every page in feedback/ itself. Its headings tell the lesson."""
-        mixed = 0
-        for path in self.path.glob("feedback/*.html"):
-            names = set(_OLD_HEADING.findall(path.read_text("utf-8", errors="replace")))
-            if names and names <= set(regraded.names):
-                path.unlink()
-            elif names & set(regraded.names):
-                mixed += 1
-        if mixed:
-            self.warnings.append(
-                f"Kept {mixed} of the older pages in feedback/, which also cover other lessons. "
-                f"What they say of {regraded.title.lower()} is out of date."
-            )
 
     def _set_aside(self, path: Path) -> None:
         if path.exists():

@@ -13,9 +13,8 @@ from tokenlab.classroom.workspace import course_folder
 _MARKER = "### BEGIN SOLUTION"
 _NO_COINCIDENCE = 200  # characters. Two people can well write a shorter answer alike
 _INTO_THE_CHECKS = re.compile(
-    r"tokenlab\.checks\b(?!\.checker import check$)|from tokenlab import .*\bchecks\b"
-    r"|tokenlab\.classroom\.(?!learner\b)|worked_answer\(.*\)\.text|['\" /]solutions/\d\d",
-    re.MULTILINE,
+    r"tokenlab\.checks\b|from tokenlab import .*\bchecks\b"
+    r"|tokenlab\.classroom\.(?!learner\b)|worked_answer\(.*\)\.text|['\" /]solutions/\d\d"
 )
 
 
