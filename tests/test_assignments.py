@@ -52,8 +52,9 @@ def test_the_example_reads_the_same_as_windows_saves_it(file):
     assert assignment.names[4:] == [
         *("cut_to_bytes", "tokens_saved", "bpe.count", "bpe.merge", "bpe.train")
     ]
-    file.write_text(EXAMPLE.replace('"bpe.train"', "bpe.train"), "utf-8-sig", newline="\r\n")
-    assert read_assignment(file) == assignment
+    for encoding in ("utf-8-sig", "utf-16"):
+        file.write_text(EXAMPLE.replace('"bpe.train"', "bpe.train"), encoding, newline="\r\n")
+        assert read_assignment(file) == assignment
     own, other = assignment.own["tokens_saved"], read_assignment(file, 7).own["tokens_saved"]
     assert own.checks == other.checks and own.hidden_checks != other.hidden_checks
 

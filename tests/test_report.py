@@ -212,12 +212,18 @@ def test_a_marker_that_is_not_declared_special_is_forgeable(tmp_path):
     assert report(text="a", only=path).cards["chat.json"].forgeable == "<|im_start|>"
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_byte_order_mark_names_the_encoding(file, encoding):
+    file.write_bytes("\ufeffCafé au lait".encode(encoding))
+    assert report(file, only="gpt2").cards == report(text="Café au lait", only="gpt2").cards
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "cp1252"])
 def test_another_encoding_must_be_named(file, run, encoding):
     file.write_bytes("Café au lait".encode(encoding))
     status, printed, error = run(file)
     assert (status, printed) == (1, "") and "--encoding" in error and file.name in error
-    assert ("utf-16" in error) == (encoding == "utf-16"), "it names only what the file declares"
+    assert encoding not in error and "utf-16" not in error, "it does not guess"
     result = report(file, only="gpt2", encoding=encoding)
     assert result.cards == report(text="Café au lait", only="gpt2").cards
     assert ("the text has 'Café au lait'" in result.text) == (encoding == "cp1252")

@@ -237,10 +237,9 @@ def test_json_in_a_folder_is_read_unless_it_lies_beside_other_records(write, tmp
 
 def test_excels_unicode_text_names_its_encoding(write):
     path = write("export.txt", table(delimiter="\t").replace("\n", "\r\n"), "utf-16")
-    with pytest.raises(ValueError, match="byte-order mark of utf-16"):
-        report(path, field="text")
-    result = report(path, only="gpt2", field="text", encoding="utf-16")
-    assert result.cards["gpt2"].tokens == sum(COUNTS)
+    for encoding in ("utf-8", "utf-16"):
+        result = report(path, only="gpt2", field="text", encoding=encoding)
+        assert result.cards["gpt2"].tokens == sum(COUNTS)
 
 
 def test_a_dotted_field_goes_through_a_list_and_empty_records_are_told(write):

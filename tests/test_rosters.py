@@ -54,6 +54,7 @@ SAVED = {
     "curly quotes": lambda rows: as_csv(rows).replace("'", "’").encode(),
     "sep=": lambda rows: ("sep=;\n" + as_csv(rows, ";")).encode(),
     "a title": lambda rows: as_csv([["Week 3", *[""] * 9], [], *rows]).encode(),
+    "many blank rows": lambda rows: as_csv([["Week 3"], *[[""] * 9] * 20, *rows]).encode(),
     "empty rows and columns": lambda rows: as_csv([r + ["", ""] for r in [*rows, []]]).encode(),
     "sorted": lambda rows: as_csv([rows[0], *sorted(rows[1:], reverse=True)]).encode(),
     "no decimals": lambda rows: as_csv(changed(rows, lambda c: c.removesuffix(".00"))).encode(),

@@ -89,10 +89,10 @@ def test_a_missing_translation_is_left_out_with_a_warning(files):
 
 
 def test_another_encoding_must_be_named(files):
-    paths = files("\n".join(ENGLISH), "\n".join(VIETNAMESE), "utf-16")
-    with pytest.raises(ValueError, match="not utf-8.*encoding="):
+    paths = files("\n".join(ENGLISH), "\n".join(VIETNAMESE), "utf-16-le")
+    with pytest.raises(ValueError, match="encoding="):
         read_parallel(paths)
-    assert read_parallel(paths, encoding="utf-16")["Vietnamese"] == VIETNAMESE
+    assert read_parallel(paths, encoding="utf-16-le")["Vietnamese"] == VIETNAMESE
 
 
 @pytest.mark.parametrize("wrong", ["en.txt", ["en.txt", "vi.txt"], {"English": "en.txt"}])

@@ -12,6 +12,7 @@ from tokenlab.checks.projects.plan import plan_of
 from tokenlab.classroom.assignment import Assignment, Item
 from tokenlab.classroom.originals import cells_of, exercise_notebook
 from tokenlab.classroom.submission import Submission
+from tokenlab.data.user_text import as_text
 from tokenlab_teacher.assignment_keys import Table, choices
 from tokenlab_teacher.own_exercises import read_own_exercise
 
@@ -24,12 +25,13 @@ def read_assignment(path: Path, seed: int = 0) -> Assignment:
     if path.stat().st_size > _MOST_BYTES:
         raise ValueError(f"{path} is over 1 MB, which is too large for an assignment file.")
     try:
-        return _assignment(Table(tomllib.loads(path.read_text("utf-8-sig")), known=_KEYS), seed)
+        text = as_text(path.read_bytes())
+        return _assignment(Table(tomllib.loads(text), known=_KEYS), seed)
     except UnicodeError:
         raise ValueError(f"{path} is not UTF-8 text. Save it with that encoding.") from None
     except tomllib.TOMLDecodeError as error:
         number = re.search(r"at line (\d+)", str(error))
-        lines = path.read_text("utf-8-sig").split("\n")
+        lines = text.split("\n")
         line = f"\n  {lines[int(number[1]) - 1][:120]}" if number else ""
         raise ValueError(f"{path} is not valid TOML: {error}{line}") from None
     except ValueError as error:

@@ -8,11 +8,10 @@ from pathlib import Path
 
 from bs4 import UnicodeDammit
 
-from tokenlab.data.user_text import LIMIT_BYTES
+from tokenlab.data.table_header import possible_headers, rows_from
+from tokenlab.data.user_text import LIMIT_BYTES, as_text
 from tokenlab_teacher.platforms import canvas, moodle
 from tokenlab_teacher.platforms.roster import Roster, Table
-
-_ROWS_ABOVE_HEADER = 10
 
 
 def read_roster(path: Path, column: str = "", title: str = "") -> Roster:
@@ -33,14 +32,17 @@ def _roster_in(content: bytes, column: str, title: str, saved: datetime) -> Rost
         raise ValueError(f"it is over the limit of {LIMIT_BYTES / 1e6:g} MB.")
     if content.startswith((b"PK\3\4", b"\xd0\xcf")):
         raise ValueError("it is a workbook or a zip. Give the CSV file that the platform wrote.")
-    # Marks go by id, so a wrong guess at an old encoding can spoil only accents.
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
-    for table in _readings(decoded.unicode_markup or ""):
+    try:
+        text, guess = as_text(content), None
+    except UnicodeError:  # marks go by id, so a wrong guess can spoil only accents
+        decoded = UnicodeDammit(content, user_encodings=["windows-1252"])
+        text, guess = decoded.unicode_markup or "", decoded.original_encoding
+    for table in _readings(text):
         if roster := canvas.roster(table, column, title) or moodle.roster(table, saved):
-            if decoded.original_encoding and not decoded.original_encoding.startswith("utf"):
+            if guess:
                 roster.is_unicode = False
                 roster.notes.append(
-                    f"The roster is not UTF-8, and was read as {decoded.original_encoding}. "
+                    f"The roster is not UTF-8, and was read as {guess}. "
                     "Look at the accents in the import file before you upload it."
                 )
             return roster
@@ -51,14 +53,12 @@ def _roster_in(content: bytes, column: str, title: str, saved: datetime) -> Rost
 
 
 def _readings(text: str) -> Iterator[Table]:
-    """The separator differs by country, and a title may stand above the header."""
+    """The table below each row that may be its header."""
     csv.field_size_limit(LIMIT_BYTES)
-    for separator in ",;\t":
-        lines = StringIO(text, newline=None)
-        rows = csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
-        filled = [row for row in rows if any(map(str.strip, row))]
-        for above, header in enumerate(filled[:_ROWS_ABOVE_HEADER]):
-            width = max(at + 1 for at, cell in enumerate(header) if cell.strip())
-            # Spreadsheets add empty cells at the end of a row, or leave them off.
-            if width > 3:
-                yield [(row + [""] * width)[:width] for row in filled[above:]]
+    lines = StringIO(text, newline=None).readlines()
+    for header in possible_headers(lines):
+        # Spreadsheets add empty cells at the end of a row, or leave them off.
+        width = max(at + 1 for at, cell in enumerate(header.cells) if cell.strip())
+        if width > 3:
+            rows = rows_from(lines, header.start, header.separator)
+            yield [(row.cells + [""] * width)[:width] for row in rows]

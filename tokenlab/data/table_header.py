@@ -35,15 +35,20 @@ def as_name(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFC", cell).casefold().split())
 
 
+def possible_headers(lines: list[str]) -> list[Row]:
+    """Each of the first lines that are not blank, as a row with each of the separators."""
+    starts = (at for at, line in enumerate(lines) if line.strip(f'{_SEPARATORS}" \n'))
+    return [
+        row
+        for start in islice(starts, _LINES_ABOVE_HEADER + 1)
+        for separator in _SEPARATORS
+        for row in islice(rows_from(lines, start, separator), 1)
+    ]
+
+
 def find_header(top: list[str], name: str, field: str) -> Row:
     """The first row that names the field, unless that is a title above the header."""
-    rows = [
-        row
-        for start in range(_LINES_ABOVE_HEADER + 1)
-        for separator in _SEPARATORS
-        for row in islice(_rows(top, start, separator), 1)
-        if row.start <= _LINES_ABOVE_HEADER
-    ]
+    rows = possible_headers(top)
     naming = [row for row in rows if as_name(field) in row.names]
     if not naming:
         widest = max(rows[: 4 * len(_SEPARATORS)], key=lambda row: row.filled, default=None)
@@ -64,7 +69,7 @@ def find_header(top: list[str], name: str, field: str) -> Row:
     return header
 
 
-def _rows(top: list[str], start: int, separator: str) -> Iterator[Row]:
+def rows_from(top: list[str], start: int, separator: str) -> Iterator[Row]:
     """The rows from line `start` on that are not blank."""
     reader, at = csv.reader(top[start:], delimiter=separator, skipinitialspace=True), start
     for cells in reader:
@@ -78,7 +83,7 @@ def _may_be_title(row: Row, top: list[str]) -> bool:
     """Whether the rows below do not fit it. pandas leaves a header's first cell empty."""
     named = row.filled + (not row.cells[0])
     separators = row.separator if len(row.cells) > 1 else _SEPARATORS
-    below = [one for separator in separators for one in _rows(top, row.end, separator)]
+    below = [one for separator in separators for one in rows_from(top, row.end, separator)]
     if below and len(row.cells) > len(below[0].cells) == 1:
         return True
     return 2 * sum(one.filled > named for one in below) * len(separators) > len(below)
@@ -94,9 +99,9 @@ def _may_head(row: Row, title: Row) -> bool:
 def _table_under(row: Row, top: list[str]) -> Row | None:
     """The first row of a table of several columns, below a row with one name."""
     if len(row.cells) > 1:
-        return next((one for one in _rows(top, row.end, row.separator) if one.filled > 1), None)
+        return next((one for one in rows_from(top, row.end, row.separator) if one.filled > 1), None)
     for separator in _SEPARATORS:
-        below = list(_rows(top, row.end, separator))
+        below = list(rows_from(top, row.end, separator))
         widths = {len(one.cells) for one in below}
         # In a single column of sentences, a space follows each comma.
         is_even = len(below) > 1 and len(widths) == 1 and widths != {1}

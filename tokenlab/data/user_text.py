@@ -1,15 +1,19 @@
-"""Reading a text file of the user's, with a clear refusal when it is not one."""
+"""Reading a text file of the user's, with a clear refusal when it is not one.
+
+A file is in the encoding that its byte-order mark names, or else in UTF-8, unless the user names
+another.
+"""
 
 import codecs
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from io import BufferedReader, TextIOWrapper
+from io import BufferedReader, BytesIO, TextIOWrapper
 from itertools import islice
 from pathlib import Path
 
 LIMIT_BYTES = 10_000_000
 _OPTION = "--encoding {0} (in Python, encoding='{0}')"
-_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF32_LE: "utf-32"}
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF32_BE: "utf-32"}
 _MARKS |= {codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 
 
@@ -31,8 +35,14 @@ def read_text(path: str | Path, encoding: str = "utf-8") -> str:
     return text
 
 
+def as_text(content: bytes) -> str:
+    r"""With \n for every line end. Raises UnicodeError, so that the caller can say what to do."""
+    text = TextIOWrapper(BytesIO(content), _marked_as(content) or "utf-8").read()
+    return text.removeprefix("\ufeff")
+
+
 def whole_text(file: BufferedReader, name: str, encoding: str, advice: str = "") -> str:
-    with _decoding(file, name, encoding):
+    with _decoding(file, name, encoding) as encoding:
         content = file.read(LIMIT_BYTES + 1)
         is_whole = len(content) <= LIMIT_BYTES
         # Decoding comes first: what is wrong with a large video is that it is not text.
@@ -51,7 +61,7 @@ def lines_of(file: BufferedReader, name: str, encoding: str) -> Iterator[str]:
 
     A line over the limit comes in parts, of which the first is over the limit too.
     """
-    with _decoding(file, name, encoding):
+    with _decoding(file, name, encoding) as encoding:
         text = TextIOWrapper(file, encoding)
         while line := text.readline(LIMIT_BYTES + 2):
             # Files that were joined end to end have a byte-order mark in the middle.
@@ -69,16 +79,18 @@ def listed(names: Iterable[str]) -> str:
 
 
 @contextmanager
-def _decoding(file: BufferedReader, name: str, encoding: str) -> Iterator[None]:
-    """A wrong encoding often gives wrong text and no error, so it is never guessed."""
+def _decoding(file: BufferedReader, name: str, encoding: str) -> Iterator[str]:
+    """The encoding to use. A wrong one often gives no error, so it is never guessed."""
     try:
         named = codecs.lookup(encoding).name
         b"\0\0\0\0".decode(encoding)  # some codecs, such as hex, are not for text
     except LookupError:
         raise ValueError(f"There is no text encoding called {encoding!r}.") from None
     start = file.peek(4096)
-    marked = next((_MARKS[mark] for mark in _MARKS if start.startswith(mark)), None)
-    if marked and not named.startswith(marked):
+    marked = _marked_as(start)
+    if marked and named == "utf-8":
+        encoding = marked
+    elif marked and not named.startswith(marked):
         raise NotText(
             f"{name} starts with the byte-order mark of {marked}, so it is not {encoding}. "
             f"Use {_OPTION.format(marked)}."
@@ -89,7 +101,7 @@ def _decoding(file: BufferedReader, name: str, encoding: str) -> Iterator[None]:
             f"If you know that it is, name its byte order: {_OPTION.format('utf-16-le')}."
         )
     try:
-        yield
+        yield encoding
     except UnicodeError as error:
         where = ""
         if isinstance(error, UnicodeDecodeError):
@@ -100,6 +112,10 @@ def _decoding(file: BufferedReader, name: str, encoding: str) -> Iterator[None]:
             f"you know its encoding, use {_OPTION.format('NAME')}: a guess can give wrong counts "
             "with no error."
         ) from None
+
+
+def _marked_as(start: bytes) -> str | None:
+    return next((_MARKS[mark] for mark in _MARKS if start.startswith(mark)), None)
 
 
 def _start_of(content: bytes, encoding: str) -> str:
