@@ -31,7 +31,7 @@ def test_the_catalogue_lists_every_exercise_once():
 @each_solution
 def test_the_exercise_notebook_is_generated_from_the_solution(path):
     committed = nbformat.read(ROOT / "exercises" / path.name, as_version=4)
-    assert committed == exercise_from(nbformat.read(path, as_version=4))
+    assert committed == exercise_from(nbformat.read(path, as_version=4), path.name[:2])
     assert "SOLUTION" not in nbformat.writes(committed)
     prose = "\n".join(cell.source for cell in committed.cells if cell.cell_type == "markdown")
     names = EXERCISE_NAMES[path.name[:2]]

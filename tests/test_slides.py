@@ -187,6 +187,15 @@ def test_a_question_to_ask_first_is_noted_on_the_slide_before_its_answer():
     assert "image/png" in slides[at + 1].steps[0][0].outputs[0].data
 
 
+@pytest.mark.parametrize("label", ["**Predict.**", "**Hãy dự đoán.**", "**予想しよう。**"])
+def test_a_question_or_a_task_follows_a_label_in_any_words(label):
+    text = f"**BPE** merges pairs.\n\n{label} Which is **first.**\n\n**Hint.** Count."
+    cells = [prose("# Mine"), prose(text, "slide", "predict"), prose("This.", "answer")]
+    _, idea, question, task = outline([*cells, prose(text, "task")])
+    assert idea.steps[0][-1].source == "**BPE** merges pairs."
+    assert question.title == task.steps[0][0].source == "Which is **first.**\n\n**Hint.** Count."
+
+
 def test_every_lessons_title_heads_its_notes():
     for path in ROOT.glob("notebooks/*.ipynb"):
         title = json.loads(path.read_bytes())["cells"][0]["source"][0][2:].strip()

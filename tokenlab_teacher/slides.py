@@ -13,6 +13,8 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 from tokenlab.classroom.workspace import course_folder
 from tokenlab.data.cache import fetch
 from tokenlab.data.files import write_whole
+from tokenlab.views.html import note
+from tokenlab.views.live import STILL_NOTE
 from tokenlab_teacher.slides_outline import Slide, has_slides, outline, read_cells, title_of
 
 _TEMPLATES = Path(__file__).parents[1] / "tokenlab" / "views" / "templates"
@@ -48,6 +50,7 @@ def write_deck(notebook: Path, folder: Path) -> Path:
     deck = new_notebook()
     deck.cells = [cell for slide in slides for cell in _cells(slide)]
     resources = {"title": title_of(cells), "reveal_files": _reveal_files()}
+    resources["still_note"] = note(STILL_NOTE).html
     page, _ = _exporter().from_notebook_node(deck, resources)
     folder.mkdir(parents=True, exist_ok=True)
     write_whole(target, page.encode(errors="backslashreplace"))

@@ -14,6 +14,8 @@ from tokenlab_teacher.slides_notes import lesson_notes, points
 
 _WORDS = ("title", "text", "question", "section")
 _BLOCK = re.compile(r"^```.*?^```|^\S.*?(?=\n\n|\Z)", re.DOTALL | re.MULTILINE)
+# The bold words, in any language, that open the paragraph of a question or a task.
+_LABEL = re.compile(r"(?:\A|\n\n)\*\*[^*\n]+[.。]\*\*")
 _FIGURE, _LIST = ("```", "|"), ("- ", "1. ")
 _IMPORT = re.compile(r"^(from \S+ )?import (\([^)]*\)|.*)\n?", re.MULTILINE)
 _DOCSTRING = re.compile(r'(?<=:\n) +""".*"""\n')
@@ -102,7 +104,7 @@ def _begin(cells: list[NotebookNode], at: int, section: str) -> list[Slide]:
         number = 1 + sum("slide-sitting" in tags(one) for one in cells[: at + 1])
         begun.append(Slide("sitting", section, f"Sitting {number}", [[]]))
     if "task" in tags(cell):
-        statement = words.get("text") or _after("**Your turn.**", _only(cell, "paragraph", "list"))
+        statement = words.get("text") or _after_label(_only(cell, "paragraph", "list"))
         name = _function_name(next(iter(cells[at + 1 :]), cell))
         begin("task", f"Write {name}", _prose(statement), _figures(cell))
     elif "your-turn" in tags(cell):
@@ -112,7 +114,7 @@ def _begin(cells: list[NotebookNode], at: int, section: str) -> list[Slide]:
     elif "slide" in tags(cell):
         begin("idea", words.get("title", section), *_shown(cell))
     if "predict" in tags(cell):
-        question = _after("**Predict.**", _only(cell, "paragraph"))
+        question = _after_label(_only(cell, "paragraph"))
         begin("predict", words.get("question", question))
     return begun
 
@@ -142,7 +144,10 @@ def _shown(cell: NotebookNode) -> list[NotebookNode]:
         code = [_code(cell)] if "slide-code" in tags(cell) else []
         return [*code, _results(cell), _prose(text)]
     if not text and not _only(cell, "figure"):
-        text = _only(cell, "list") or _only(cell, "paragraph").partition("**Predict.**")[0]
+        paragraphs = _only(cell, "paragraph")
+        if "predict" in tags(cell):  # the question has a slide of its own
+            paragraphs = _LABEL.split(paragraphs)[0]
+        text = _only(cell, "list") or paragraphs
     return [_figures(cell), _prose(text)]
 
 
@@ -192,8 +197,8 @@ def _headings(cell: NotebookNode) -> list[str]:
     return re.findall(r"^##+ (.*)", _only(cell, "heading"), re.MULTILINE) if is_prose else []
 
 
-def _after(mark: str, text: str) -> str:
-    return text.rpartition(mark)[2].strip()
+def _after_label(text: str) -> str:
+    return _LABEL.split(text, maxsplit=1)[-1].strip()
 
 
 def _function_name(cell: NotebookNode) -> str:

@@ -28,26 +28,33 @@ METADATA = {
 SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n.*?### END SOLUTION$", re.DOTALL | re.MULTILINE)
 
 
-def exercise_from(solution: NotebookNode) -> NotebookNode:
+def exercise_from(solution: NotebookNode, number: str) -> NotebookNode:
     """Put a stub in place of each marked solution, and drop the cells tagged `solution`."""
     exercise = deepcopy(solution)
     exercise.cells = [c for c in exercise.cells if "solution" not in tags(c)]
-    exercise.cells[0].source = re.sub(r"\A# \S+", "# Exercises", exercise.cells[0].source)
+    opening = exercise.cells[0].source
+    exercise.cells[0].source = f"# Exercises {opening[opening.index(number) :]}"
     for cell in exercise.cells:
         if cell.cell_type == "code":
             stub = SOLUTION.sub(rf"\1{STUB}", cell.source)
             cell.update(source=stub, outputs=[], execution_count=None)
-    exercise.cells.append(_way_on(exercise.cells[0].source.split()[2][:2]))
+    exercise.cells.append(way_on(number))
     return exercise
 
 
-def _way_on(number: str) -> NotebookNode:
+def way_on(number: str, has_progress_page: bool = True) -> NotebookNode:
+    """The last cell of a lesson's exercises."""
     lessons = {path.name[:2]: path for path in sorted(ROOT.glob("notebooks/*.ipynb"))}
     text = (
         f"## What next\n\nCompare your answers with [the worked ones](../solutions/"
-        f"{lessons[number].name}), which say why they work. If you are stuck on one, "
-        "[Your progress](../extras/progress.ipynb) shows that answer alone.\n\n"
+        f"{lessons[number].name}), which say why they work."
     )
+    if has_progress_page:
+        text += (
+            " If you are stuck on one, "
+            "[Your progress](../extras/progress.ipynb) shows that answer alone."
+        )
+    text += "\n\n"
     if following := lessons.get(f"{int(number) + 1:02}"):
         title = nbformat.read(following, as_version=4).cells[0].source.partition("\n")[0]
         text += f"The next lesson is [{title.lstrip('# ')}](../notebooks/{following.name})"
@@ -85,7 +92,7 @@ def rebuild(path: Path) -> None:
             output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
     nbformat.write(notebook, path)
     if path.parent.name == "solutions":
-        nbformat.write(exercise_from(notebook), ROOT / "exercises" / path.name)
+        nbformat.write(exercise_from(notebook, path.name[:2]), ROOT / "exercises" / path.name)
     if path.parent == ROOT / "solutions" / "projects":
         folder, file = ROOT / "exercises" / "projects", f"my_{path.stem}.py"
         nbformat.write(companion_from(notebook), folder / path.name)

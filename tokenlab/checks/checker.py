@@ -26,6 +26,7 @@ class Result:
     case: Case = ()  # the arguments that the report is about
     evidence: str = ""  # the start of the report, up to the mistake
     error: BaseException | None = None  # what the answer raised on that case
+    cause: str = ""  # why it was not checked
 
     def __bool__(self) -> bool:
         return self.status == "passed"
@@ -84,7 +85,8 @@ def judge(
 def not_checked(name: str, error: Exception) -> Result:
     library = error.name if isinstance(error, ImportError) else None
     cause = f"It needs the library {library}, which is not installed here." if library else error
-    return Result(name, "not checked", f"{name}: not checked, through no fault of yours. {cause}")
+    report = f"{name}: not checked, through no fault of yours. {cause}"
+    return Result(name, "not checked", report, cause=str(cause))
 
 
 def _is_untouched(name: str, answer: Answer, trial: Trial) -> bool:

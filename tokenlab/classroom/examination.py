@@ -114,7 +114,8 @@ class Examination:
         was_stopped = result.mistake_id in ("out-of-time", "lost-kernel")
         if was_stopped and self._worker.call_backs[step] > _MANY_CALL_BACKS:
             cause = "It calls its argument too often for the grader, so try it with `check`."
-            result = Result(result.name, "not checked", f"{result.name}: not checked. {cause}")
+            report = f"{result.name}: not checked. {cause}"
+            result = Result(result.name, "not checked", report, cause=cause)
         self.results.append(result)
 
     def _run_once(self) -> None:

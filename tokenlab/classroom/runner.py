@@ -88,7 +88,7 @@ def marks_from(examination: Examination, found: list[Result]) -> Marked:
             report = f"{name}: not checked, because the marking of this file did not finish."
             best = Result(name, "not checked", report)
         elif best.status == "not checked":
-            notes.append(f"{name} has no mark. {best.report.partition('. ')[2]}")
+            notes.append(f"{name} has no mark. {best.cause}")
         report, mistake, evidence = map(writable, (best.report, best.mistake, best.evidence))
         results[name] = Result(name, best.status, report, mistake, best.mistake_id, (), evidence)
     remarks = remarks_on(one, examination.troubles, results)

@@ -8,6 +8,7 @@ import ipywidgets
 
 from tokenlab.views.html import STYLE, View, note, parts_of, stack, wrapped
 
+STILL_NOTE = "(A still picture. Run this cell to use the controls.)"
 _MOST_CHARACTERS = 20_000
 _LONG_HTML = 20_000  # characters
 # With a menu or a slider in focus, JupyterLab would take x for "cut this cell". So a plain key
@@ -75,7 +76,7 @@ class Live(ipywidgets.VBox):
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """Add a still version, for readers who have no kernel."""
-        still = stack([self.view, note("(A still picture. Run this cell to use the controls.)")])
+        still = stack([self.view, note(STILL_NOTE)])
         bundle = super()._repr_mimebundle_(**options)
         return bundle | {"text/html": still._repr_html_(), "text/plain": self.view.text}
 

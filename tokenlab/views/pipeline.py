@@ -13,7 +13,8 @@ _STAGES = {
     "rows": "look up a row of numbers for each",
     "next token": "score every token that could follow",
 }
-_OWNERS = {"normalise": "the tokenizer", "rows": "the model"}
+_OWNERS = {"normalise": "tokenizer", "rows": "model"}  # from that stage on, as a CSS class
+_HEADINGS = {"normalise": "the tokenizer", "rows": "the model"}
 _EXAMPLE = "Tiny Tokenizers"
 _STYLE = (
     "<style>div.tl .map{display:flex;flex-wrap:wrap;gap:6px 0;font-size:.85em;line-height:1.3}"
@@ -41,7 +42,7 @@ def pipeline_map(*here: str) -> View:
         owner = _OWNERS.get(stage, owner)
         mark = "▲ you are here" if stage in here else ""
         cards.append(
-            f'<div class="{owner.removeprefix("the ")}"><small>{_OWNERS.get(stage, "")}</small>'
+            f'<div class="{owner}"><small>{_HEADINGS.get(stage, "")}</small>'
             f'<div class="stage{" here" * bool(mark)}"><b>{stage}</b> <span>{task}</span> '
             f"{example}</div><em>{mark}</em></div>"
         )

@@ -66,9 +66,8 @@ def _without_blame(result: Result, troubles: list[Trouble]) -> Result:
     if not (lacking := [error for error in errors if _is_lacking_here(error)]):
         return result
     cause = f"It needs something that the marker's computer lacks or forbids: {lacking[0]}"
-    return replace(
-        result, status="not checked", report=f"{result.name}: not checked. {cause}", mistake_id=""
-    )
+    report = f"{result.name}: not checked. {cause}"
+    return replace(result, status="not checked", report=report, mistake_id="", cause=cause)
 
 
 def _is_lacking_here(error: BaseException | None) -> bool:

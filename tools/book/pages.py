@@ -2,6 +2,7 @@
 
 import ast
 import re
+from html import escape
 from pathlib import Path
 
 from lite.notebooks import browser_note
@@ -10,10 +11,10 @@ from nbformat.v4 import new_markdown_cell, new_output
 
 from book.viewer import live_viewer
 from tokenlab.classroom.learner_copy import tags
+from tokenlab.views.live import STILL_NOTE
 
 # A sentence for someone with a kernel, with its bullet if it is a whole item of a list.
 _NEEDS_KERNEL = re.compile(r'(^-)? ?<span class="needs-kernel">.*?</span>', re.MULTILINE)
-_STILL = re.compile(r"\(A still picture\.[^)]*\)")  # as views/live.py writes it
 _VIEWER_CALL = re.compile(r'^viewer\((".*")\)\Z', re.MULTILINE)
 
 
@@ -64,7 +65,7 @@ def _point_to_own_copy(notebook: NotebookNode, top: str) -> None:
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             if html := output.get("data", {}).get("text/html"):
-                output.data["text/html"] = _STILL.sub(still, html)
+                output.data["text/html"] = html.replace(escape(STILL_NOTE), still)
         if "your-input" in tags(cell):
             cells.append(new_markdown_cell(example))
             cell.source = cell.source.partition("\n")[2].lstrip("\n")  # "# Change this…"

@@ -1,10 +1,10 @@
 """The exercise notebooks as the browser gets them, and what each cannot do there."""
 
-import re
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
+from rebuild import way_on
 
 from tokenlab.data.course import LESSONS
 
@@ -56,11 +56,14 @@ def browser_copy(path: Path) -> NotebookNode:
         "display_name": "Python (Pyodide)",
         "language": "python",
     }
-    for cell in notebook.cells:  # that page runs notebooks in processes of their own
-        cell.source = re.sub(r" [^.\n]*\]\(\.\./extras/progress\.ipynb\)[^.]*\.", "", cell.source)
-    is_project = path.parent.name == "projects"
-    paragraphs = [_KEPT, _PROJECT.format(name=path.stem) * is_project, browser_note(path)]
+    paragraphs = [_KEPT]
+    if path.parent.name == "projects":
+        paragraphs.append(_PROJECT.format(name=path.stem))
+    else:  # the progress page runs notebooks in processes of their own, which a browser lacks
+        notebook.cells[-1] = way_on(path.name[:2], has_progress_page=False)
+    if limits := browser_note(path):
+        paragraphs.append(limits)
     title, _, opening = notebook.cells[0].source.partition("\n")
-    note = "\n>\n".join(f"> {paragraph}" for paragraph in paragraphs if paragraph)
+    note = "\n>\n".join(f"> {paragraph}" for paragraph in paragraphs)
     notebook.cells[0].source = f"{title}\n\n{note}\n{opening}"
     return notebook
