@@ -6,15 +6,21 @@ to right answers, and WRONG lists (name, answer, the id of the mistake that it m
 
 import re
 import runpy
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from tokenlab.checks.answer import Answer
 from tokenlab.checks.catalogue import EXERCISE_NAMES, exercises_of, turns_of
 from tokenlab.checks.checker import judge
+from tokenlab.checks.outcome import same
 from tokenlab.checks.report import fits
+from tokenlab.checks.trial import ordered_cases, try_cases
 
 each_lesson = pytest.mark.parametrize("lesson", EXERCISE_NAMES)
+MUTABLE = (list, dict, set, np.ndarray)
 ONLY_ON_LONG_INPUT = {"power-overflows", "product-underflows"}  # floats run out of range
 
 
@@ -33,7 +39,6 @@ def answers_of(lesson):
 @each_lesson
 def test_each_listed_mistake_gets_its_own_message(lesson):
     for exercise, exact in checks_of(lesson).values():
-        assert judge(exercise, exercise.solution, exact=exact), exercise.name
         mistakes = set(exercise.mistakes.values())
         assert len({one.id for one in mistakes}) == len(mistakes) >= 2, exercise.name
         for wrong, mistake in exercise.mistakes.items():
@@ -53,6 +58,21 @@ def test_right_answers_written_another_way_pass(lesson):
         for seed, answer in enumerate(right[name]):
             result = judge(exercise, answer, seed, exact=exact)
             assert result, result.report
+
+
+@each_lesson
+def test_the_solution_passes_when_another_answer_gives_the_expected_results(lesson):
+    right = answers_of(lesson)["RIGHT"]
+    for name, (exercise, is_called_by_a_lesson) in checks_of(lesson).items():
+        other = right[name][0]
+        assert other is not exercise.solution, name
+        against_other = replace(exercise, solution=other)
+        cases = ordered_cases(exercise, seed=0)
+        for trial in try_cases(against_other, Answer(exercise.solution), cases, exact=False):
+            assert trial.passed, (name, trial.case)
+            if is_called_by_a_lesson and not trial.outcome.error:
+                pairs = zip(trial.case, trial.outcome.arguments, strict=True)
+                assert all(same(new, old) for old, new in pairs if isinstance(old, MUTABLE)), name
 
 
 @each_lesson
