@@ -171,7 +171,8 @@ def test_each_point_of_the_lesson_notes_is_on_a_slide_that_needs_it(notebook):
     cells = read_cells(notebook)
     found = points(lesson_notes(title_of(cells)))
     for cue in (cue for cell in cells for cue in cell.metadata.get("slide", {}).get("cues", [])):
-        assert sum(cue in point.text for point in found) == 1, cue
+        (point,) = (point for point in found if cue in point.source)
+        assert f"<!-- {cue} -->" in point.source, "the course's cues are names, and not words"
     spoken = [note for slide in outline(cells) for note in slide.notes]
     listed = [point for point in found if point.label]
     assert listed and not [point for point in listed if f"> {point}" not in spoken]

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 
 from tokenlab.classroom.workspace import course_folder
 
+_COMMENT = re.compile(r" ?<!--.*?-->")
+
 
 @dataclass(frozen=True)
 class Point:
     label: str  # the bold words above a list, or "" for a paragraph
     text: str
-
-    @property
-    def comes_first(self) -> bool:
-        """A question for the class, which the slide that it belongs to would answer."""
-        return self.label == "Ask first"
+    source: str  # the text, with its name in a comment
+    comes_first: bool  # a question for the class, which the slide that it belongs to would answer
 
     def __str__(self) -> str:
         return f"**{self.label}.** {self.text}" if self.label else self.text
@@ -30,5 +29,12 @@ def points(notes: str) -> list[Point]:
     found = []
     for paragraph in notes.split("\n\n"):
         head, *items = (" ".join(part.split()) for part in re.split(r"\n- ", paragraph))
-        found += [Point(head.strip("*."), item) for item in items] or [Point("", head)]
+        label, comes_first = without_comments(head).strip("*."), "<!-- slide-before -->" in head
+        found += [Point(label, without_comments(item), item, comes_first) for item in items]
+        if not items:
+            found.append(Point("", without_comments(head), head, comes_first))
     return found
+
+
+def without_comments(markdown: str) -> str:
+    return _COMMENT.sub("", markdown)

@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from tokenlab.classroom.learner_copy import tags
 from tokenlab.data.user_text import read_text
-from tokenlab_teacher.slides_notes import lesson_notes, points
+from tokenlab_teacher.slides_notes import lesson_notes, points, without_comments
 
 _WORDS = ("title", "text", "question", "section")
 _BLOCK = re.compile(r"^```.*?^```|^\S.*?(?=\n\n|\Z)", re.DOTALL | re.MULTILINE)
@@ -89,7 +89,7 @@ def _cover(cells: list[NotebookNode], notes: str) -> Slide:
     hook = _words(cells[0]).get("text") or _only(cells[0], "paragraph").partition("\n\n")[0]
     numbered = re.fullmatch(r"(\d+)\. (.+)", title_of(cells))
     above, title = (f"Lesson {numbered[1]}", numbered[2]) if numbered else ("", title_of(cells))
-    return Slide("cover", title, above, [[_prose(hook)]], [notes])
+    return Slide("cover", title, above, [[_prose(hook)]], [without_comments(notes)])
 
 
 def _begin(cells: list[NotebookNode], at: int, section: str) -> list[Slide]:
@@ -133,7 +133,7 @@ def _add_to_prediction(slide: Slide, cell: NotebookNode) -> None:
 def _add_cues(slides: list[Slide], cell: NotebookNode, notes: str) -> None:
     """Put each point of the lesson notes that this cell calls for where the speaker needs it."""
     for cue in _words(cell).get("cues", []):
-        for point in (point for point in points(notes) if cue in point.text):
+        for point in (point for point in points(notes) if cue in point.source):
             slide = slides[-2] if point.comes_first and len(slides) > 1 else slides[-1]
             slide.notes.insert(0, f"> {point}")
 
