@@ -4,7 +4,6 @@ mark with what `check` said. The platforms are the tests' stand-ins."""
 import argparse
 import csv
 import io
-import runpy
 import subprocess
 import sys
 import time
@@ -20,16 +19,18 @@ import nbformat
 from nbformat import NotebookNode
 
 from tokenlab import check
-from tokenlab.checks.catalogue import EXERCISE_NAMES
+from tokenlab.checks.catalogue import EXERCISE_NAMES, exercises_of
 from tokenlab.checks.exercise import Function
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.append(str(ROOT / "tests"))
 from stand_ins import Canvas, Enrolled, Moodle, zipped  # noqa: E402
 
+# A student's code cannot import the checks, so the cell has their source.
 MISTAKE = """\
-exec({source!r}, known := {{}})
-{name} = known["WRONG"][{which}][1]"""
+exec({source!r}, known := {{"__name__": "__main__"}})
+[exercise] = [one for one in known["EXERCISES"] if one.name == {name!r}]
+{name} = list(exercise.mistakes)[{which}]"""
 # It ends with the benchmark, however that ends, since its input is then closed.
 SPIN = """\
 import os, sys, threading
@@ -38,12 +39,11 @@ while True: pass"""
 
 
 def submission(lesson: str, rng: Random) -> NotebookNode:
-    """Each exercise is solved, left alone, or given one of the tests' wrong answers."""
+    """Each exercise is solved, left alone, or answered with one of its known mistakes."""
     notebook = nbformat.read(next(ROOT.glob(f"solutions/{lesson}_*.ipynb")), as_version=4)
-    file = ROOT / "tests" / "answers" / f"lesson_{lesson}.py"
-    source, wrong = file.read_text("utf-8"), runpy.run_path(str(file))["WRONG"]
-    for name in EXERCISE_NAMES[lesson]:
-        which = rng.choice([at for at, (its_name, _, _) in enumerate(wrong) if its_name == name])
+    source = (ROOT / f"tokenlab/checks/lessons/lesson_{lesson}.py").read_text("utf-8")
+    for exercise in exercises_of(lesson):
+        name, which = exercise.name, rng.randrange(len(exercise.mistakes))
         cell = next(c for c in notebook.cells if f"def {name}(" in c.source and "BEGIN" in c.source)
         stub = f"def {name}(*_): raise NotImplementedError"
         answers = [cell.source, stub, MISTAKE.format(source=source, name=name, which=which)]
