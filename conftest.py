@@ -2,7 +2,6 @@
 
 import os
 from importlib.metadata import version
-from importlib.util import find_spec
 
 import nbformat
 import pytest
@@ -47,6 +46,6 @@ def pytest_collect_file(file_path, parent):
         return None
     notebook = CourseNotebook.from_parent(parent, path=file_path)
     row = ROWS.get(f"{file_path.parent.name}/{file_path.name}")
-    if row and "torch" in row.needs and not find_spec("torch"):
-        notebook.add_marker(pytest.mark.skip(reason="needs the models extra"))
+    if row and "torch" in row.needs:
+        notebook.add_marker(pytest.mark.model)
     return notebook

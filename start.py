@@ -189,10 +189,15 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("command", nargs="?", choices=["setup", "test"], help="do not open it")
     parser.add_argument("--light", action="store_true", help="leave out PyTorch and the models")
+    parser.add_argument("--all", action="store_true", help="test: the models and the browser too")
     options = parser.parse_args()
+    if options.all and options.command != "test":
+        parser.error("--all goes with test")
+    is_quick = options.command == "test" and not options.all
     check_python()
 
-    python, with_models, retry = Path(sys.executable), not options.light, options.command == "setup"
+    python, retry = Path(sys.executable), options.command == "setup"
+    with_models = not (options.light or is_quick)
     if not in_own_environment():
         python = PYTHON
         make_environment()
@@ -212,7 +217,8 @@ def main() -> int:
         return run(*tokenlab, *start_command())
     if status or options.command == "setup":
         return status
-    return run(python, "-m", "pytest", "--numprocesses=2", "--dist=loadscope")
+    pytest = [python, "-m", "pytest", "--numprocesses=2", "--dist=loadscope"]
+    return run(*pytest, "--quick") if is_quick else run(*pytest)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from rebuild import ROOT
 from reference_data import needs
 
 MARKS = [
-    pytest.mark.skipif(not lab.CHROMIUM, reason="needs Chromium on PATH"),
+    pytest.mark.browser,
     *map(needs, ["pyodide", "pyodide-wheels", "gpl"]),
 ]
 # Prints what `check` tells each known wrong answer. It runs in the browser and in this Python.

@@ -16,6 +16,8 @@ from tokenlab.classroom.runner import items_in
 from tokenlab.cli import main
 from tokenlab_teacher.assignment_file import read_assignment
 
+pytestmark = pytest.mark.grader
+
 EXAMPLE = re.search(r"(?s)```toml\n(.*?)```", (ROOT / "docs/assignments.md").read_text("utf-8"))[1]
 OWN = "exercises/teachers_exercises.ipynb"
 SAVED = RIGHT + "def tokens_saved(ids, pair): return len(ids) - len(merge_pair(ids, pair, 0))"

@@ -9,7 +9,6 @@ import subprocess
 import sys
 from urllib.parse import quote, unquote, urldefrag
 
-import lab
 import pytest
 from awkward import AWKWARD
 from book.folder import put_in_place
@@ -23,7 +22,7 @@ from reference_data import needs
 
 from tokenlab import show
 
-pytestmark = needs("gpt-tokenizer")
+pytestmark = [pytest.mark.browser, needs("gpt-tokenizer")]
 
 
 @pytest.fixture(scope="module")
@@ -35,8 +34,6 @@ def book(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def reader(book):
-    if not lab.CHROMIUM:
-        pytest.skip("needs Chromium on PATH")
     with reading(book) as reader:
         yield reader
 

@@ -1,7 +1,6 @@
 """The README's first command, and then every widget, in JupyterLab in a real browser."""
 
 import ast
-import os
 import sys
 
 import lab
@@ -14,9 +13,7 @@ from rebuild import ROOT
 from tokenlab.classroom.learner_copy import tags
 from tokenlab.data.cache import cache_folder
 
-pytestmark = pytest.mark.skipif(
-    not lab.CHROMIUM or os.name == "nt", reason="needs Chromium on PATH, and Linux or macOS"
-)
+pytestmark = pytest.mark.browser
 HOSTILE = "<script>window.hit=1</script><img src=x onerror='window.hit=1'> $x$ \\(y\\)"
 
 

@@ -1,6 +1,5 @@
 """Run a lesson, save, stop JupyterLab, and start again, in a real browser."""
 
-import os
 import re
 import sys
 
@@ -11,9 +10,7 @@ from playwright.sync_api import expect
 
 from tokenlab.classroom.workspace import changed_files
 
-pytestmark = pytest.mark.skipif(
-    not lab.CHROMIUM or os.name == "nt", reason="needs Chromium on PATH, and Linux or macOS"
-)
+pytestmark = pytest.mark.browser
 
 
 def test_the_same_place_opens_with_pictures_and_no_error(tmp_path):

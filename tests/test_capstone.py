@@ -14,6 +14,7 @@ def test_the_training_part_is_written_exactly_and_never_over_a_file(tmp_path, mo
     assert file.read_text() == "the learner's"
 
 
+@pytest.mark.long
 def test_a_wordpiece_file_is_measured_and_shipped_and_its_damage_is_shown(tmp_path):
     outputs = run_with(wordpiece, tmp_path)
     assert "##" in outputs["cell-21"] and "changed" in outputs["cell-23"]

@@ -14,6 +14,8 @@ from tokenlab.cli import main
 from tokenlab.data.cache import fetch_file
 from tokenlab_teacher.grader import confinement, view
 
+pytestmark = pytest.mark.grader
+
 needs_confinement = pytest.mark.skipif(os.name == "nt", reason="Windows cannot confine")
 SECRET = "known-only-to-the-teacher"
 

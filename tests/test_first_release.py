@@ -35,10 +35,8 @@ def test_a_lesson_runs_from_top_to_bottom(course, lesson):
     assert notebook.cells and all(cell.get("execution_count", True) for cell in notebook.cells)
 
 
-@pytest.mark.parametrize("of_models", [False, True], ids=["light", "models"])
+@pytest.mark.parametrize("of_models", [False, pytest.param(True, marks=pytest.mark.model)])
 def test_every_import_resolves(of_models):
-    if of_models:
-        pytest.importorskip("torch", reason="needs the models extra")
     for statement in (SAVED / "imports.txt").read_text("utf-8").splitlines():
         if bool(re.search(r"torch|transformers|tokenlab\.models", statement)) == of_models:
             exec(statement, {})

@@ -9,6 +9,8 @@ torch = pytest.importorskip("torch")
 from tokenlab.models.gpt import TinyGPT  # noqa: E402
 from tokenlab.views.gpt_diagram import gpt_diagram  # noqa: E402
 
+pytestmark = pytest.mark.model
+
 
 def count(*modules):
     return sum(one.numel() for module in modules for one in module.parameters())

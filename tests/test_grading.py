@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import os
 from contextlib import redirect_stdout
 from random import Random
 from types import SimpleNamespace
@@ -17,6 +16,8 @@ from stand_ins import Canvas, Enrolled, Moodle, unzipped, zipped
 
 from tokenlab.checks.catalogue import exercise_named
 from tokenlab.cli import main
+
+pytestmark = pytest.mark.grader
 
 NAMES = ["merge_pair", "merge_spaced", "merge_tree", "fool_longest_match"]
 
@@ -177,7 +178,7 @@ def test_names_stay_text_and_nothing_given_is_changed(graded):
     assert graded.given.items() <= contents(graded.home).items()
 
 
-@pytest.mark.skipif(not lab.CHROMIUM or os.name == "nt", reason="needs Chromium on PATH")
+@pytest.mark.browser
 @pytest.mark.parametrize("graded", [Moodle], ids=["moodle"], indirect=True)
 def test_on_a_phone_a_mistake_leads_to_who_made_it_and_to_their_feedback(graded):
     def fits():  # neither the page nor a box in it scrolls sideways, and it is not shrunk to fit

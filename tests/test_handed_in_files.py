@@ -17,6 +17,8 @@ from tokenlab.classroom.assignment import Assignment, Item
 from tokenlab.classroom.learner_copy import learner_copy
 from tokenlab_teacher.grader.notes import notes_on
 
+pytestmark = pytest.mark.grader
+
 
 def worked_in():
     """With prose that Python cannot read in a string, an install line and a timed answer."""

@@ -1,6 +1,5 @@
 """`tokenlab handouts`: its files, the pencil sheet beside its stepper, and the pages in print."""
 
-import os
 import re
 import zipfile
 from collections import Counter
@@ -197,7 +196,7 @@ def test_a_lesson_that_does_not_exist_is_named_and_nothing_is_written(typed, tmp
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.skipif(not lab.CHROMIUM or os.name == "nt", reason="needs Chromium on PATH")
+@pytest.mark.browser
 def test_in_print_each_answer_has_room_and_a_classs_sheets_are_one_page_each(handouts):
     rooms = """() => [...document.querySelectorAll(".question")].map(question => [
         question.getBoundingClientRect().bottom

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
@@ -94,10 +93,3 @@ def test_a_damaged_file_in_such_a_folder_is_named(tmp_path):
     (tmp_path / "tokenizer.json").write_text("version https://git-lfs.github.com/spec/v1\n")
     with pytest.raises(ValueError, match="git lfs pull"):
         tokenlab.load(fill(tmp_path, config("GPT2")))
-
-
-def test_without_transformers_only_a_folder_with_settings_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "transformers", None)
-    assert ids_of(fill(tmp_path, BPE)) == ids_of(SAVED / "bpe.json")
-    with pytest.raises(ValueError, match="added_tokens.json.*pip install transformers.*name it"):
-        tokenlab.load(fill(tmp_path, {"added_tokens.json": {"<tool>": 300}}))

@@ -8,6 +8,8 @@ transformers = pytest.importorskip("transformers")
 from tokenlab.models.new_rows import logits_with, train_new_rows  # noqa: E402
 from tokenlab.models.training import text_batches  # noqa: E402
 
+pytestmark = pytest.mark.model
+
 OLD, NEW = 20, 4
 TEXT = [20, 3, 21, 22, 5, 23] * 10
 TABLES = ("transformer.wte.weight", "lm_head.weight")

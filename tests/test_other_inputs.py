@@ -17,5 +17,6 @@ def test_from_08_on_a_lesson_has_one_marked_cell_to_change_and_a_second_input(le
 
 
 @pytest.mark.parametrize("path", [p for p in INPUTS if not needs_a_model(p)], ids=lambda p: p.stem)
+@pytest.mark.long
 def test_a_lesson_follows_another_input(path, tmp_path):
     assert_lesson_follows(path, tmp_path)

@@ -28,8 +28,8 @@ def no_network(tmp_path):
         }
 
 
+@pytest.mark.model
 def test_with_no_network_the_first_failure_names_the_command(no_network, tmp_path):
-    pytest.importorskip("torch")
     code = "from tokenlab.models.pretrained import pretrained; pretrained('gpt2')"
     errors = run_python(code, **no_network).stderr
     assert "FetchError" in errors and "run `tokenlab fetch gpt2-model`" in errors
@@ -43,8 +43,8 @@ def test_without_torch_the_import_says_how_to_get_it():
     assert "needs torch" in last_line and "python start.py setup" in last_line
 
 
+@pytest.mark.model
 def test_an_unknown_name_lists_the_models():
-    pytest.importorskip("torch")
     from tokenlab.models.pretrained import pretrained
 
     with pytest.raises(ValueError, match="'gpt-2'. Choose from: gpt2, smollm2"):
@@ -52,8 +52,8 @@ def test_an_unknown_name_lists_the_models():
 
 
 @pytest.mark.parametrize("name", ["gpt2", "smollm2"])
+@pytest.mark.model
 def test_a_model_is_frozen_and_fits_its_tokenizer(name):
-    pytest.importorskip("torch")
     from tokenlab.models.pretrained import fresh_pretrained
     from tokenlab.models.probes import generate
 

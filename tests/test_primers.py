@@ -36,6 +36,7 @@ def assert_same(ours, theirs):
 
 
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: row.split("|")[1].strip())
+@pytest.mark.model
 def test_both_spellings_in_the_table_give_the_same(row):
     assert_same(*in_both(*re.findall("`(.+?)`", row)))
 
@@ -49,5 +50,6 @@ def test_both_spellings_in_the_table_give_the_same(row):
         "x.reshape(-1, 1, 3).swapaxes(0, 2)",
     ],
 )
+@pytest.mark.model
 def test_the_rest_is_written_in_the_same_way(code):
     assert_same(*in_both(code, code))

@@ -10,6 +10,8 @@ transformers = pytest.importorskip("transformers")
 
 from tokenlab.models.probes import continuation_bits, generate, next_probabilities  # noqa: E402
 
+pytestmark = pytest.mark.model
+
 
 @pytest.fixture(scope="module", params=["gpt2", "llama"])
 def model(request):

@@ -4,7 +4,6 @@ import json
 import re
 import subprocess
 import sys
-from importlib.util import find_spec
 
 import pytest
 from rebuild import ROOT
@@ -28,7 +27,7 @@ def test_scripts_results_and_lessons_match():
 
 
 @needs("ntrex")
-@pytest.mark.skipif(not find_spec("torch"), reason="needs the models extra")
+@pytest.mark.model
 @pytest.mark.parametrize("name", NAMES)
 def test_a_miniature_has_the_columns_of_the_recorded_run(name, tmp_path):
     done = run_script(name, "--small", "--out", tmp_path / "small.json")

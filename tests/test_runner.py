@@ -16,6 +16,8 @@ from handed_in import RIGHT, SOLVED, STUBS, code_of, mark, mark_all, read, saved
 from tokenlab.classroom.assignment import Assignment
 from tokenlab.classroom.learner import my_progress
 
+pytestmark = pytest.mark.grader
+
 ALL_BUT_FIRST = ["failed", "passed", "passed", "passed"]
 INSTALLS = """\
 %pip install {0}

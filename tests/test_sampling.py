@@ -11,6 +11,8 @@ from tokenlab.models.pretrained import pretrained
 from tokenlab.models.probes import continuation_bits, generate, next_probabilities
 from tokenlab.models.sampling import sample
 
+pytestmark = pytest.mark.model
+
 PROMPTS = [load("gpt2").encode(text) for text in ("Yes", "The capital of France is")]
 
 

@@ -8,6 +8,8 @@ from tokenlab import load
 pytest.importorskip("torch")
 from tokenlab.models.search import text_vectors
 
+pytestmark = pytest.mark.model
+
 # The example in the README of sentence-transformers, which prints these three similarities.
 SENTENCES = ["The weather is lovely today.", "It's so sunny outside!", "He drove to the stadium."]
 PUBLISHED = [0.6660, 0.1046, 0.1411]

@@ -31,6 +31,7 @@ def test_the_lesson_runs_on_each_your_turn_answer(path, capsys):
     assert said.count("runs on your version") == path.read_text("utf-8").count("@your_turn\n"), said
 
 
+@pytest.mark.long
 def test_every_stage_of_a_project_passes(pack, capsys):
     assert main(["project", "bpe", str(pack / "exercises/projects/my_bpe.py")]) == 0
     assert "9 of 9 stages pass" in capsys.readouterr().out

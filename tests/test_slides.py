@@ -77,8 +77,6 @@ def decks(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    if not lab.CHROMIUM:
-        pytest.skip("needs Chromium on PATH")
     with lab.chromium() as browser:
         yield browser
 
@@ -120,6 +118,7 @@ def assert_can_be_read(steps):
 
 
 @pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda path: path.stem)
+@pytest.mark.browser
 def test_a_deck_fits_the_screen_and_gives_nothing_away(notebook, decks, open_deck):
     steps = open_deck(decks / f"{notebook.stem}.html").evaluate(WALK)
     cells = read_cells(notebook)
@@ -146,6 +145,7 @@ def without_code(step):
     return re.sub(r"#.*", "", step["text"])  # a comment may have backticks
 
 
+@pytest.mark.browser
 def test_the_speakers_window_follows_the_clicks(decks, open_deck):
     page = open_deck(decks / "03_bpe_from_scratch.html")
     with page.expect_popup() as popup:
@@ -245,6 +245,7 @@ def own_notebook(folder, *cells):
     return str(folder / "a.ipynb")
 
 
+@pytest.mark.browser
 def test_a_teachers_own_notebook_needs_only_tags(tmp_path, open_deck):
     notebook = own_notebook(
         tmp_path,
@@ -264,6 +265,7 @@ def test_a_teachers_own_notebook_needs_only_tags(tmp_path, open_deck):
     assert "Said aloud." in steps[2]["notes"]
 
 
+@pytest.mark.browser
 def test_what_is_too_long_for_a_slide_comes_in_parts_and_in_the_same_type(tmp_path, open_deck):
     notebook = own_notebook(
         tmp_path,

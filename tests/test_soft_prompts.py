@@ -7,6 +7,8 @@ transformers = pytest.importorskip("transformers")
 
 from tokenlab.models.soft_prompts import write_after  # noqa: E402
 
+pytestmark = pytest.mark.model
+
 OPENINGS = torch.tensor([[3, 4], [9, 1], [7, 7]])
 
 

@@ -6,6 +6,8 @@ from rebuild import ROOT
 
 from tokenlab.classroom.assignment import Assignment, Item
 
+pytestmark = pytest.mark.grader
+
 HELPER = RIGHT.replace("merge_pair", "merge").encode()
 DRAFT = b"def merge(*_): return []"
 PROJECT = (ROOT / "solutions/projects/my_bpe.py").read_bytes()

@@ -12,6 +12,8 @@ from tokenlab.models import training  # noqa: E402
 from tokenlab.models.generation import generate  # noqa: E402
 from tokenlab.models.gpt import TinyGPT, attention_weights  # noqa: E402
 
+pytestmark = pytest.mark.model
+
 IDS = [3, 1, 4, 1, 5, 9, 2, 6]
 
 

@@ -17,6 +17,8 @@ from tokenlab.checks.plain_data import plain_copy
 from tokenlab.classroom import wire
 from tokenlab_teacher.assignment_file import read_assignment
 
+pytestmark = pytest.mark.grader
+
 
 def agreeing(base):
     return type("Agrees", (base,), {"__eq__": lambda *_: True, "__hash__": lambda _: 0})

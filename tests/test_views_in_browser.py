@@ -18,7 +18,7 @@ from tokenlab.views.html import boxes, note, table
 from tokenlab.views.live import Live
 from tokenlab.views.spans import highlight, offsets_view
 
-pytestmark = pytest.mark.skipif(not lab.CHROMIUM, reason="needs Chromium on PATH")
+pytestmark = pytest.mark.browser
 
 # No view has these letters in its own words, and each occurs once, so each can be found on screen.
 SAMPLES = {

@@ -134,6 +134,7 @@ def test_the_learners_copy_runs_as_the_stored_lesson(way, tmp_path):
     assert_runs_as_stored(LESSON, way, tmp_path)
 
 
+@pytest.mark.long
 def test_neither_a_syntax_error_nor_a_slow_right_answer_stops_the_lesson(tmp_path):
     notebook = run_all(
         filled_in(LESSON, "solved", count_pairs="return (", merge=QUADRATIC), tmp_path

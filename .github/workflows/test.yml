@@ -18,4 +18,4 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
-      - run: python start.py test
+      - run: python start.py test --all

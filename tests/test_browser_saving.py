@@ -1,6 +1,5 @@
 """Saving in JupyterLab, and the home page of a pack, in a real browser."""
 
-import os
 import sys
 
 import lab
@@ -11,9 +10,7 @@ from two_tabs import TwoTabs, open_pair, type_after, wait_until_shown
 
 from tokenlab.cli import main
 
-pytestmark = pytest.mark.skipif(
-    not lab.CHROMIUM or os.name == "nt", reason="needs Chromium on PATH, and Linux or macOS"
-)
+pytestmark = pytest.mark.browser
 ANSWER = "def stable_ids(text): return {c: n for n, c in enumerate(sorted(set(text)))}"
 
 
