@@ -12,6 +12,7 @@ from tokenlab.data.course import ROWS
 
 os.environ["TQDM_DISABLE"] = "1"  # a progress bar would be an output that changes on each run
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the test workers already fill the cores
+os.environ["TRANSFORMERS_NO_ADVISORY_WARNINGS"] = "1"  # it would say that PyTorch is missing
 RUN_FOLDERS = ("notebooks", "solutions", "projects", "extras")
 NEED_THE_NEWEST_SENTENCEPIECE = {
     "test_only_byte_fallback_lets_the_unknown_token_go",

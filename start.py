@@ -218,6 +218,8 @@ def main() -> int:
     if status or options.command == "setup":
         return status
     pytest = [python, "-m", "pytest", "--numprocesses=2", "--dist=loadscope"]
+    # The tests start hundreds of Pythons, and each would compile every library again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     return run(*pytest, "--quick") if is_quick else run(*pytest)
 
 

@@ -22,7 +22,8 @@ def test_merges(): pass
 def run(tmp_path):
     """Runs pytest with the project's own settings and an empty cache."""
     (tmp_path / "tests").mkdir()
-    for file in ("pyproject.toml", "tests/no_skips.py", "tests/reference_data.py"):
+    plugins = ["tests/no_skips.py", "tests/quick_run.py"]
+    for file in ("pyproject.toml", *plugins, "tests/reference_data.py"):
         shutil.copy(ROOT / file, tmp_path / file)
     (tmp_path / "test_data.py").write_text(NEEDS_DATA)
 

@@ -34,6 +34,7 @@ def test_notebooks_import_only_listed_names():
     )
 
 
+@pytest.mark.model
 def test_no_name_of_the_first_release_has_gone():
     listed, gone = reference.public_names(), []
     for name in FIRST_RELEASE:
@@ -49,6 +50,7 @@ def test_no_name_of_the_first_release_has_gone():
     )
 
 
+@pytest.mark.model
 def test_the_page_is_current():
     assert reference.PAGE.read_text("utf-8") == reference.page(), "Run `python tools/reference.py`."
 

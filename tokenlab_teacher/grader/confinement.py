@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -79,6 +80,9 @@ def confined() -> Iterator[Launcher]:
     with scratch_folder() as folder:
         try:
             _check_system()
+            import_module(
+                "tokenlab.classroom.notebook_run"
+            )  # no worker can save IPython's bytecode
             launcher = Confined(make_view(folder / "python"))
             _try_out(launcher, folder)
         except (
