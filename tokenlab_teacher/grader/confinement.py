@@ -80,9 +80,7 @@ def confined() -> Iterator[Launcher]:
     with scratch_folder() as folder:
         try:
             _check_system()
-            import_module(
-                "tokenlab.classroom.notebook_run"
-            )  # no worker can save IPython's bytecode
+            import_module("tokenlab.classroom.notebook_run")  # a worker cannot save bytecode
             launcher = Confined(make_view(folder / "python"))
             _try_out(launcher, folder)
         except (
