@@ -11,6 +11,10 @@ from two_tabs import TwoTabs, open_pair, type_after, wait_until_shown
 from tokenlab.cli import main
 
 pytestmark = pytest.mark.browser
+OPEN_HOME = """async () => {
+    const options = {path: "home.md", factory: "Markdown Preview"};
+    await (await jupyterapp.commands.execute("docmanager:open", options)).context.ready;
+}"""
 ANSWER = "def stable_ids(text): return {c: n for n, c in enumerate(sorted(set(text)))}"
 
 
@@ -26,7 +30,12 @@ def pack(tmp_path_factory):
 def tabs(pack):
     start = [sys.executable, "-m", "tokenlab", "start", pack]
     with lab.started(start, pack.parent) as address, lab.chromium() as browser:
-        yield open_pair(browser, address)
+        # With a file in its address, a page brings that file to the front some time after it loads.
+        server, token = address.partition("/lab")[0], address.partition("?")[2]
+        pages = open_pair(browser, *(f"{server}/lab/workspaces/{name}?{token}" for name in "ab"))
+        for page in pages:
+            page.evaluate(OPEN_HOME)
+        yield pages
 
 
 def test_the_open_home_page_of_a_pack_shows_an_answer_that_nobody_saved_by_hand(tabs, pack):

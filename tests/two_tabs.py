@@ -67,11 +67,11 @@ def asleep(page):
     page.evaluate("wake()")
 
 
-def open_pair(browser, address):
+def open_pair(browser, first, second=None):
     context = browser.new_context(viewport={"width": 1280, "height": 900})
     context.set_default_timeout(1000 * lab.PATIENCE)
     pages = []
-    for _ in range(2):
+    for address in (first, second or first):
         pages.append(page := context.new_page())
         page.goto(address)
         page.wait_for_function("window.jupyterapp?.restored.then(() => true)")
