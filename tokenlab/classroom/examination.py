@@ -59,6 +59,11 @@ class _Offer:
     tries: int = 0
 
 
+def without_a_mark(name: str, cause: str) -> Result:
+    """For an answer that failed here, and may be right all the same."""
+    return Result(name, "not checked", f"{name}: not checked. {cause}", cause=cause)
+
+
 class Examination:
     def __init__(self, job: Job) -> None:
         self.job = job
@@ -114,8 +119,7 @@ class Examination:
         was_stopped = result.mistake_id in ("out-of-time", "lost-kernel")
         if was_stopped and self._worker.call_backs[step] > _MANY_CALL_BACKS:
             cause = "It calls its argument too often for the grader, so try it with `check`."
-            report = f"{result.name}: not checked. {cause}"
-            result = Result(result.name, "not checked", report, cause=cause)
+            result = without_a_mark(result.name, cause)
         self.results.append(result)
 
     def _run_once(self) -> None:
@@ -133,10 +137,9 @@ class Examination:
         job, review = self.job, None
         plan, run = plan_of(job.items[0].project), partial(RemoteProgram, self._worker)
         self._worker.ask("is ready")
+        seconds = 5 * job.limits.judging_seconds  # a stage has many checks
         for item in job.items:
-            step = Step(
-                item=item.name, seconds=5 * job.limits.judging_seconds
-            )  # it has many checks
+            step = Step(item=item.name, seconds=seconds)
             if step not in self.left_out:
                 with self._worker.during(step):
                     # The judge reads the original, which the worker cannot change.

@@ -15,6 +15,7 @@ from tokenlab.classroom.scripts import cells_of_script
 from tokenlab.data.course import CLASSES
 
 MOST_BYTES = 20_000_000
+COPY_NUMBER = r"(-\d+| \(\d+\))$"  # that a platform or a browser adds to a file's name
 _NOTEBOOK = re.compile(rb'\W*\{\s*"(cells|metadata|nbformat)')
 
 
@@ -33,7 +34,7 @@ class Submission:
     def module(self) -> str:
         """The name by which a .py file was imported, before a platform put numbers around it."""
         name = PurePosixPath(self.file).name.partition(".")[0]
-        return re.sub(r"^[^_]+(_LATE)?_\d+_\d+_|(-\d+| \(\d+\))$", "", name)
+        return re.sub(rf"^[^_]+(_LATE)?_\d+_\d+_|{COPY_NUMBER}", "", name)
 
     @cached_property
     def code(self) -> str:

@@ -6,11 +6,10 @@ from contextlib import suppress
 from importlib.machinery import PathFinder
 from pathlib import Path
 
-from tokenlab.classroom.submission import Submission
+from tokenlab.classroom.submission import COPY_NUMBER, Submission
 
 _TOP = "exercises"  # as in their copy of the course, so that a notebook can write to ".."
 _DEEPEST = 16  # a system has a longest path
-_NUMBERED = re.compile(r"(-\d+| \(\d+\))$")  # by a platform or a browser
 _IMPORT = re.compile(r"^[ \t]*(?:import +([\w.]+)|from +([\w.]+) +import +(\w+))", re.MULTILINE)
 
 
@@ -23,7 +22,7 @@ def write_folder(folder: Path, one: Submission, theirs: list[Submission]) -> Pat
     for other in sent:
         files.setdefault(_place(other), other.content)
     for other in sent:
-        stem = other.module if other.script else _NUMBERED.sub("", _place(other).stem)
+        stem = other.module if other.script else re.sub(COPY_NUMBER, "", _place(other).stem)
         with suppress(ValueError):  # nothing is left of its name
             files.setdefault(_place(other).with_stem(stem), other.content)
     # A platform takes single files without their folders.

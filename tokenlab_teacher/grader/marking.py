@@ -1,12 +1,10 @@
 """From the files that a class handed in to a result for each item in each of them."""
 
 from collections import defaultdict
-from dataclasses import replace
-from itertools import count
 
 from tokenlab.checks.checker import Result
 from tokenlab.classroom.assignment import Assignment
-from tokenlab.classroom.examination import Examination, Job, Limits
+from tokenlab.classroom.examination import Examination, Job, Limits, without_a_mark
 from tokenlab.classroom.guard import Launcher, scratch_folder
 from tokenlab.classroom.runner import Marked, items_in, marks_from, results_of, run_jobs
 from tokenlab.classroom.submission import Submission
@@ -26,10 +24,11 @@ def mark_all(
     for one in files:
         sent_by[one.student].append(one)
     with scratch_folder() as scratch:
-        jobs, folders = [], (scratch / str(number) for number in count())
+        jobs: list[Job] = []
         for one in files:
             if items := items_in(one, assignment):
-                place = write_folder(folder := next(folders), one, sent_by[one.student])
+                folder = scratch / str(len(jobs))
+                place = write_folder(folder, one, sent_by[one.student])
                 names = {item.name for item in items}
                 own = {name: its for name, its in assignment.own.items() if name in names}
                 jobs.append(Job(one, items, own, folder, place, seed, limits, launcher))
@@ -66,8 +65,7 @@ def _without_blame(result: Result, troubles: list[Trouble]) -> Result:
     if not (lacking := [error for error in errors if _is_lacking_here(error)]):
         return result
     cause = f"It needs something that the marker's computer lacks or forbids: {lacking[0]}"
-    report = f"{result.name}: not checked. {cause}"
-    return replace(result, status="not checked", report=report, mistake_id="", cause=cause)
+    return without_a_mark(result.name, cause)
 
 
 def _is_lacking_here(error: BaseException | None) -> bool:
