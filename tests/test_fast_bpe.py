@@ -105,6 +105,7 @@ def test_the_standard_engine_agrees_on_every_character_it_is_given(pattern):
 def test_the_encoder_gives_the_readable_ids_on_odd_tables(alphabet, short, window, monkeypatch):
     monkeypatch.setattr(bpe_encoding, "_WINDOW", window)
     monkeypatch.setattr(bpe_encoding, "_SHORT", short)
+    monkeypatch.setattr(bpe_encoding, "_WORTH_SEAMS", 0)
     rng = Random(window)
     for _ in range(60):
         text, ranks = odd_table(rng, alphabet)

@@ -144,6 +144,13 @@ def test_a_vocabulary_needs_only_its_own_makers_library(name, maker):
     assert ids == str(tokenlab.load(name).encode("hello"))
 
 
+@pytest.mark.parametrize(("kind", "name"), [("BPE", "cl100k_base"), ("Unigram", "t5-small")])
+def test_the_courses_own_classes_encode_a_short_text_without_numpy(kind, name):
+    text = "Pay 888, 안녕하세요, Tôi bán bàn"
+    program = f"import tokenlab; print(tokenlab.{kind}.from_pretrained({name!r}).encode({text!a}))"
+    assert run(program, blocked={"numpy"}) == str(tokenlab.load(name).encode(text))
+
+
 def test_a_missing_library_is_not_blamed_on_the_file():
     program = """
 import pytest, tokenlab

@@ -4,6 +4,7 @@ Two segmentations tie if they have the same pieces in another order, as 88 + 888
 The library adds scores in 32-bit floats along the whole text, and its rounding picks the winner.
 """
 
+from array import array
 from math import inf
 
 from tokenlab.algorithms.unigram import LONGEST, LogProb, walk_back
@@ -18,19 +19,19 @@ def with_prefixes(log_prob: LogProb) -> LogProb:
 
 def best_split_float32(text: str, scores: LogProb, unknown_score: float) -> list[str]:
     """`best_split` as the library computes it. `scores` comes from `with_prefixes`."""
-    from numpy import float32
-
-    best = [float32(0)] + [float32(-inf)] * len(text)
+    # An array of type "f" rounds each number that is stored in it to 32 bits.
+    best, total = array("f", [0] + [-inf] * len(text)), array("f", [0])
     last = [""] * (len(text) + 1)
     for start in range(len(text)):
         if (origin := best[start]) < -_RESET:
             ahead = slice(start, start + LONGEST)
-            best[ahead] = [total - origin for total in best[ahead]]
+            best[ahead] = array("f", [score - origin for score in best[ahead]])
         for end in range(start + 1, len(text) + 1):
             piece = text[start:end]
             if len(piece) > 1 and piece not in scores:
                 break
-            total = best[start] + scores.get(piece, unknown_score)  # numpy rounds this to 32 bits
-            if total > best[end]:
-                best[end], last[end] = total, piece
+            total[0] = scores.get(piece, unknown_score)
+            total[0] += best[start]
+            if total[0] > best[end]:
+                best[end], last[end] = total[0], piece
     return walk_back(last)

@@ -10,7 +10,7 @@ from tokenlab.data.cache import fetch_file
 from tokenlab.data.vocabularies import VOCABULARIES
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Entry:
     """One piece. The names and numbers are the library's."""
 
@@ -22,8 +22,15 @@ class Entry:
 
 
 def entries_in(model: bytes) -> list[Entry]:
-    rows = (dict(_fields(value)) for number, value in _fields(model) if number == 1)
-    return [Entry(row[1].decode(), row.get(2, 0.0), row.get(3, Entry.NORMAL)) for row in rows]
+    return [_entry(value) for number, value in _fields(model) if number == 1]
+
+
+def _entry(message: bytes) -> Entry:
+    # Most entries are a piece and then a score. To read those directly halves a browser's wait.
+    if message[0] == 0x0A and message[1] == len(message) - 7 < 0x80 and message[-5] == 0x15:
+        return Entry(message[2:-5].decode(), struct.unpack("<f", message[-4:])[0], Entry.NORMAL)
+    row = dict(_fields(message))
+    return Entry(row[1].decode(), row.get(2, 0.0), row.get(3, Entry.NORMAL))
 
 
 def published_entries(name: str) -> list[Entry]:

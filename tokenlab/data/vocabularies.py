@@ -1,11 +1,11 @@
 """The published vocabularies: their rows in sources.toml, and the ranks of the byte-level ones."""
 
-import base64
 import hashlib
 import json
 import os
 import re
 import shutil
+from binascii import a2b_base64
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -105,8 +105,8 @@ def rank_vocabulary(name: str) -> RankVocabulary:
     if row.kind == "tekken":
         return _read_tekken(content)
     if row.kind == "tiktoken":
-        lines = map(bytes.split, content.splitlines())
-        ranks = {base64.b64decode(key): int(rank) for key, rank in lines}
+        words = content.split()  # each line has a token and its rank
+        ranks = dict(zip(map(a2b_base64, words[::2]), map(int, words[1::2]), strict=True))
     else:
         ids = json.loads(content)
         ranks = {unspell(key): rank for key, rank in ids.items() if key not in row.special_tokens}
@@ -119,7 +119,7 @@ def _read_tekken(content: bytes) -> RankVocabulary:
     config = document["config"]
     offset = config["default_num_special_tokens"]
     used = document["vocab"][: config["default_vocab_size"] - offset]
-    ranks = {base64.b64decode(entry["token_bytes"]): entry["rank"] + offset for entry in used}
+    ranks = {a2b_base64(entry["token_bytes"]): entry["rank"] + offset for entry in used}
     return RankVocabulary(ranks, config["pattern"])
 
 

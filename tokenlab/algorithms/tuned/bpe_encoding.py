@@ -14,6 +14,7 @@ _NEVER = 2**63  # the rank of two neighbours that make no token
 _SHORT = 40  # bytes
 _WINDOW = 1024  # bytes merged at a time
 _CACHE_BYTES = 30_000_000
+_WORTH_SEAMS = 5_000  # characters. Fewer are merged sooner than numpy can load
 
 
 class _Cache(dict[str, Ids]):
@@ -38,6 +39,7 @@ class Encoder:
     def __init__(self, ranks: Ranks) -> None:
         self._ranks = ranks
         self._cache = _Cache(ranks)
+        self._seen = 0  # characters in the pre-tokens that seams could have cut
 
     def encode(self, chunks: list[str]) -> list[int]:
         self._merge_between_seams(
@@ -50,13 +52,15 @@ class Encoder:
 
     @cached_property
     def _cut_at_seams(self) -> Callable[[list[bytes]], list[list[bytes]]]:
-        from tokenlab.algorithms.tuned.seams import Seams  # needs numpy, which ASCII text does not
+        from tokenlab.algorithms.tuned.seams import Seams  # needs numpy
 
         return Seams(self._ranks).cut
 
     def _merge_between_seams(self, chunks: set[str]) -> None:
         """Only text outside ASCII has seams, and numpy finds them for all pre-tokens at once."""
-        if long := [chunk for chunk in chunks if chunk.encode() not in self._ranks]:
+        long = [chunk for chunk in chunks if chunk.encode() not in self._ranks]
+        self._seen += sum(map(len, long))
+        if long and self._seen > _WORTH_SEAMS:
             ids_of_piece = cache(partial(_merged_ids, self._ranks))
             all_pieces = self._cut_at_seams([chunk.encode() for chunk in long])
             for chunk, pieces in zip(long, all_pieces, strict=True):
