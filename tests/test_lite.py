@@ -1,11 +1,11 @@
 """The course in a browser, under a sub-path and with only loopback in reach."""
 
 import csv
+import gzip
 import hashlib
 import json
 import re
 from pathlib import Path
-from zipfile import ZipFile
 
 import lab
 import nbformat
@@ -29,6 +29,7 @@ from rebuild import ROOT
 from two_tabs import TwoTabs, open_pair, stored
 
 from tokenlab.checks.catalogue import turns_of
+from tokenlab.data.cache import cache_folder
 from tokenlab.data.site import CARRIED
 from tokenlab.data.sources import SOURCES
 from tokenlab_app.cli import main
@@ -39,6 +40,21 @@ FIRST = "exercises/01_why_tokenize.ipynb"
 LESSON = "notebooks/03_bpe_from_scratch.ipynb"
 WRONG = "@your_turn\ndef count_pairs(chunks): return Counter(pairwise(sum(chunks, [])))"
 ANSWER = "def stable_ids(text): return {c: n for n, c in enumerate(sorted(set(text)))}"
+# Without JSPI, and unable to compile the module through which Python calls C functions.
+IN_AN_OLDER_BROWSER = """address => new Promise(resolve => {
+    const script = `delete WebAssembly.Suspending;
+        WebAssembly.Module = new Proxy(WebAssembly.Module, {construct(Original, [bytes]) {
+            const text = new TextDecoder().decode(new Uint8Array(bytes));
+            if (text.includes("trampoline")) throw Error();
+            return new Original(bytes);
+        }});
+        const code = "import time, tokenlab as t; time.sleep(.01); t.load('gpt2').encode('hello')";
+        import("${address}").then(({loadPyodide}) => loadPyodide())
+            .then(pyodide => String(pyodide.runPython(code))).catch(String).then(postMessage);`;
+    const worker = new Worker(URL.createObjectURL(new Blob([script], {type: "text/javascript"})),
+        {type: "module"});
+    worker.onmessage = ({data}) => resolve(data, worker.terminate());
+})"""
 
 
 @pytest.fixture(scope="module")
@@ -313,8 +329,25 @@ def test_the_site_carries_its_data_with_the_licences(folder):
         assert words in (folder / f"data/{name}.txt").read_text(encoding="utf-8")[:200]
 
 
-def test_the_start_is_compiled_and_the_work_is_stored_under_a_lasting_name(folder):
-    with ZipFile(folder / "static/pyodide/bytecode-0.zip") as archive:
-        assert any(name.startswith("IPython/core/__pycache__/") for name in archive.namelist())
+def test_each_python_from_the_snapshot_is_a_new_one(browser, lite):
+    state = "import random, sys; print(random.random(), sys.path.index('') - len(sys.path))"
+    with open_notebook(browser, lite, FIRST) as one, open_notebook(browser, lite, LESSON) as other:
+        (first, place), (second, _) = run(one, state).split(), run(other, state).split()
+        assert first != second
+        assert place == "-1", "a search of the learner's folder is slow, so it comes last"
+        assert other.title() == "03_bpe_from_scratch.ipynb - tokenlab"
+
+
+def test_the_snapshot_runs_in_a_browser_with_an_older_webassembly(page, lite):
+    assert page.evaluate(IN_AN_OLDER_BROWSER, f"{lite}/static/pyodide/pyodide.mjs") == "[31373]"
+
+
+def test_the_snapshot_names_no_folder_of_its_builder(folder):
+    saved = gzip.decompress((folder / "static/pyodide/snapshot.bin").read_bytes())
+    for path in ROOT, cache_folder(), "static/pyodide":
+        assert f"{path}/".encode() not in saved
+
+
+def test_the_work_is_stored_under_a_lasting_name(folder):
     settings = json.loads((folder / "jupyter-lite.json").read_bytes())["jupyter-config-data"]
     assert settings["contentsStorageName"] == "tokenlab"

@@ -1,9 +1,11 @@
 """What the web site's kernel runs as it starts, so that the notebooks need no set-up cell."""
 
 import ast
+import random
 import sys
 import traceback
 from contextlib import redirect_stdout, suppress
+from importlib import import_module
 from io import StringIO
 from types import TracebackType
 from typing import Any
@@ -12,6 +14,9 @@ from IPython import get_ipython
 from IPython.display import clear_output, display
 
 from tokenlab import language, lazy
+from tokenlab.algorithms.splitting import PATTERNS
+from tokenlab.algorithms.tuned.splitting import chunks_by_block
+from tokenlab.api.loading import load
 from tokenlab.data.cache import FetchError
 from tokenlab.language import gettext
 from tokenlab.writing import filled, joined
@@ -24,6 +29,11 @@ MOST_WRITES = 4_000  # `print` makes two
 MOST_CHARACTERS = 1_000_000
 _SPARE_BYTES = 8_000_000  # freed when the memory is full, so that the advice can be shown
 _LACKS = (ModuleNotFoundError, FetchError, NameError)
+# What most notebooks import. Each module makes the snapshot a larger download.
+_IN_SNAPSHOT = (
+    *("ipywidgets", "tqdm", "tokenlab.checks.your_turn", "tokenlab.data.corpora"),
+    *("tokenlab.data.recorded", "tokenlab.views.pipeline", "tokenlab.views.viewer"),
+)
 
 
 class TooMuchOutput(KeyboardInterrupt):
@@ -140,18 +150,23 @@ def _advice_after(error: BaseException) -> str:
     )
 
 
-def prepare_for_lesson() -> None:
-    """Every lesson starts with GPT-2's tokens, and Python is ready before the page is."""
-    from tokenlab.api.loading import load
-
-    with suppress(FetchError):  # the cell that needs it will say so
-        load("gpt2").encode("Hello")
-
-
 def start() -> None:
     language.use(None)  # the page says which language. A search of the learner's files is slow
     lazy.STAND_INS["regex"] = "tokenlab_app.browser.stand_ins.regex"
     shell = get_ipython()
     shell.Completer.use_jedi = False  # the site leaves it out
     Cells(shell)
-    sys.path.sort(key=lambda folder: not folder)  # the learner's folder is slow, so it goes last
+
+
+def before_snapshot() -> None:
+    """The site's builder does this work once, and every kernel starts with its results."""
+    for module in _IN_SNAPSHOT:
+        import_module(module)
+    for pattern in PATTERNS:
+        list(chunks_by_block("Hello", pattern))  # compiles the pattern
+    load("gpt2").encode("Hello")  # most lessons start with its tokens
+
+
+def after_snapshot() -> None:
+    random.seed()  # or every kernel would draw the same numbers
+    sys.path[:] = [*filter(None, sys.path), ""]  # the learner's folder is slow, so it goes last

@@ -22,9 +22,7 @@ from tokenlab_app.browser import stand_ins
 from tokenlab_app.browser.packages import FETCHED, with_dependencies
 
 # A module, and its package in Pyodide's lock file. Other modules are only ever probed for.
-_PACKAGES = {
-    name: name for name in (*FETCHED, "ipywidgets", "jinja2", "markupsafe", "numpy", "tqdm")
-}
+_PACKAGES = {name: name for name in (*FETCHED, "jinja2", "markupsafe", "numpy")}
 _PACKAGES["google"] = _PACKAGES.pop("protobuf")
 _PAUSE = 60  # seconds after a failure, so that not every cell waits for a blocked address
 _IN_ITS_PLACE = {

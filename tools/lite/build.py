@@ -1,6 +1,7 @@
 """Build JupyterLite, with the notebooks and the data that they read."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -19,16 +20,21 @@ from tokenlab_app.workspace.catalogues import compiled, languages, messages
 from tokenlab_app.workspace.translating import ENGLISH_ONLY, NOTICE, TRANSLATED
 
 HERE = Path(__file__).resolve().parent
-# The course's extension adds these plugins to its own.
-_HEAD = b"""<script type="module" src="course/early.js"></script>
+# JupyterLab would ask for its largest script only after several rounds of small ones.
+# The course's extension adds the plugins of index.js to its own.
+_HEAD = """<script async src="../build/{largest_script}"></script>
+<script type="module" src="course/early.js"></script>
 <script>window.tokenlabSite = import("./course/index.js")</script>
 <link rel="stylesheet" href="course/style.css">"""
 # The service worker also passes on each script, and the browser then compiles it at every visit.
 # With this, it answers only Python's questions about the learner's files.
 _ONLY_FILES = "\n;function shouldDrop() { return true; }\n"
 # Each extension makes JupyterLab start later, and the course has no use for these.
-_UNUSED = "audio celltags csvviewer help htmlviewer inspector logconsole mermaid pdf"
-_UNUSED += " settingeditor terminal vega5 video workspaces"
+_UNUSED = """audio celltags csvviewer help htmlviewer inspector logconsole lsp mermaid metadataform
+    pdf settingeditor terminal vega5 video workspaces application:property-inspector
+    completer:inline-completer completer:inline-completer-factory completer:inline-history
+    fileeditor:language-server notebook:active-cell-tool notebook:language-server
+    notebook:metadata-editor notebook:tools notebook:update-raw-mimetype"""
 SETTINGS = {
     "appName": "tokenlab",
     # Learners' work is stored under this name, so it must never change.
@@ -38,8 +44,11 @@ SETTINGS = {
     "enableMemoryStorage": True,
     "exposeAppInBrowser": True,
     "disabledExtensions": [
-        *(f"@jupyterlab/{name}-extension" for name in _UNUSED.split()),
+        *(re.sub(r"^\w+", r"@jupyterlab/\g<0>-extension", name) for name in _UNUSED.split()),
         "@jupyterlab/apputils-extension:splash",  # the page has its own, and this one is slow
+        # Without it there is no workspace, whose saving would delay the notebook by half a second.
+        "@jupyterlite/application-extension:resolver",
+        "@jupyterlite/application-extension:lsp-connection-manager",
     ],
     "litePluginSettings": {
         PYODIDE_KERNEL_PLUGIN_ID: {"disablePyPIFallback": True, "loadPyodideOptions": OPTIONS}
@@ -72,7 +81,9 @@ def build_lite(folder: Path) -> None:
     write_data(folder / "data")
     write_plugins(folder / "lab/course")
     page = folder / "lab/index.html"
-    page.write_bytes(page.read_bytes().replace(b"</head>", _HEAD + b"</head>"))
+    (largest,) = folder.glob("build/jlab_core.*.js")
+    head = _HEAD.format(largest_script=largest.name).encode()
+    page.write_bytes(page.read_bytes().replace(b"</head>", head + b"</head>"))
 
 
 def write_plugins(folder: Path) -> None:
@@ -84,8 +95,8 @@ def write_plugins(folder: Path) -> None:
         (folder / f"{language}.mo").write_bytes(compiled(language))
     (worker,) = folder.parents[1].glob("extensions/@jupyterlite/*/static/comlink.worker.*.js")
     kernel = f"../../{worker.relative_to(folder.parents[1]).as_posix()}"
-    early = folder / "early-worker.js"
-    early.write_text(f'import "{kernel}";\n{early.read_text()}')
+    imports = f'import "{kernel}";\nimport "../../static/pyodide/pyodide.mjs";\n'
+    (folder / "early-worker.js").write_text(imports)
     facts = {
         "KERNEL_WORKER": kernel,
         "LANGUAGES": [ENGLISH, *languages()],

@@ -36,10 +36,10 @@ _START_UP = "tokenlab_start_up.py"
 _NODE = Path(playwright.__file__).parent / "driver" / "node"  # so that nobody has to install one
 # Whatever the kernel is not given at its start, it installs through micropip, which is slower.
 _AT_START = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
-_AT_START += ["tokenlab"]
+_AT_START += ["tokenlab", "ipywidgets", "tqdm"]
 _SECONDS = 20
 OPTIONS = {
-    "packages": [*_AT_START, "bytecode"],
+    "packages": _AT_START,
     "env": {
         "PYTHONSTARTUP": f"/lib/python{PYODIDE_PYTHON_VERSION}/site-packages/{_START_UP}",
         "TOKENLAB_DATA": "/tmp/tokenlab",
@@ -77,14 +77,20 @@ def write_python(folder: Path) -> None:
     if os.environ.get("TOKENLAB_BUNDLE"):
         bundle(lock["packages"], folder, PYODIDE_CDN_URL)
     lock_file.write_text(json.dumps(lock))
-    compiler = Path(__file__).with_name("bytecode.mjs")
-    subprocess.run([_NODE, compiler, folder, *_AT_START], check=True)
-    for changed in folder / "bytecode-0.zip", *(folder / wheel.name for wheel in wheels):
-        _carry(lock["packages"], changed)
+    _take_snapshot(folder, lock["packages"])
     lock_file.write_text(json.dumps(lock))
+
+
+def _take_snapshot(folder: Path, packages: dict[str, Any]) -> None:
+    """The snapshot holds the packages that the kernel starts with, so their own files go."""
+    here = Path(__file__).parent
+    cache, options = fetch("gpt2").parent, json.dumps(OPTIONS)
+    subprocess.run([_NODE, here / "snapshot.mjs", folder, cache, options], check=True)
+    _carry(packages, folder / packages["numpy"]["file_name"])  # it has bytecode now
+    for name in {one for top in _AT_START for one in with_dependencies(packages, top)}:
+        (folder / packages[name]["file_name"]).unlink()
     (folder / "pyodide.mjs").rename(folder / "pyodide-itself.mjs")
-    shutil.copy(compiler.with_name("starting.mjs"), folder / "pyodide.mjs")
-    (folder / "options.mjs").write_text(f"export default {json.dumps(OPTIONS)};")
+    shutil.copy(here / "starting.mjs", folder / "pyodide.mjs")
 
 
 def _carry(packages: dict[str, Any], file: Path) -> None:

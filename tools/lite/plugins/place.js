@@ -12,6 +12,8 @@ if (asked.get("path") === "extras/progress.ipynb") location.search = `?path=${HO
 
 export function activate(app) {
   const { shell } = app;
+  // The files in the address open before overrides.json has chosen this viewer.
+  app.started.then(() => app.docRegistry.setDefaultWidgetFactory("markdown", "Markdown Preview"));
   app.restored.then(async () => {
     if (!asked.has("path")) await openLastPlace(app);
     shell.currentChanged.connect(() => keepInAddress(shell));
@@ -68,4 +70,5 @@ function keepInAddress(shell) {
   const query = new URLSearchParams(documents.map((widget) => ["path", widget.context.path]));
   query.set("language", language);
   if (documents.length) history.replaceState(null, "", `?${query}`);
+  if (front) document.title = `${front.title.label} - tokenlab`;
 }
