@@ -330,7 +330,9 @@ def test_the_site_carries_its_data_with_the_licences(folder):
 
 
 def test_each_python_from_the_snapshot_is_a_new_one(browser, lite):
-    state = "import random, sys; print(random.random(), sys.path.index('') - len(sys.path))"
+    # The first line would complain of a file that was open when the snapshot was taken.
+    state = "import gc, importlib, random, sys; importlib.invalidate_caches(); gc.collect()\n"
+    state += "print(random.random(), sys.path.index('') - len(sys.path))"
     with open_notebook(browser, lite, FIRST) as one, open_notebook(browser, lite, LESSON) as other:
         (first, place), (second, _) = run(one, state).split(), run(other, state).split()
         assert first != second

@@ -1,11 +1,12 @@
 """What the web site's kernel runs as it starts, so that the notebooks need no set-up cell."""
 
 import ast
+import gc
 import random
 import sys
 import traceback
 from contextlib import redirect_stdout, suppress
-from importlib import import_module
+from importlib import import_module, invalidate_caches
 from io import StringIO
 from types import TracebackType
 from typing import Any
@@ -165,6 +166,8 @@ def before_snapshot() -> None:
     for pattern in PATTERNS:
         list(chunks_by_block("Hello", pattern))  # compiles the pattern
     load("gpt2").encode("Hello")  # most lessons start with its tokens
+    invalidate_caches()  # one of them keeps the standard library's zip open
+    gc.collect()
 
 
 def after_snapshot() -> None:

@@ -21,6 +21,7 @@ pyodide.runPython("import piplite.piplite, pyodide_kernel");
 FS.mkdirTree(env.TOKENLAB_DATA);
 FS.mount(FS.filesystems.NODEFS, { root: data }, env.TOKENLAB_DATA);
 run("from tokenlab_app.browser.kernel import before_snapshot; before_snapshot()");
+assert(!FS.streams.slice(3).some(Boolean), "A snapshot cannot hold an open file.");
 
 const installed = { ...pyodide.loadedPackages };
 for (const name in installed) delete pyodide.loadedPackages[name]; // Pyodide insists on an empty list
