@@ -27,8 +27,15 @@ _HEAD = """<script async src="../build/{largest_script}"></script>
 <script>window.tokenlabSite = import("./course/index.js")</script>
 <link rel="stylesheet" href="course/style.css">"""
 # The service worker also passes on each script, and the browser then compiles it at every visit.
-# With this, it answers only Python's questions about the learner's files.
-_ONLY_FILES = "\n;function shouldDrop() { return true; }\n"
+# With this, it answers only Python's questions about the learner's files, which use POST.
+# A browser that has `addRoutes` does not even ask it about the rest.
+_ONLY_FILES = """
+;function shouldDrop() { return true; }
+addEventListener("install", (event) => event.addRoutes?.([
+  { condition: { urlPattern: "/api/service-worker-heartbeat" }, source: "fetch-event" },
+  { condition: { requestMethod: "GET" }, source: "network" },
+]));
+"""
 # Each extension makes JupyterLab start later, and the course has no use for these.
 _UNUSED = """audio celltags csvviewer help htmlviewer inspector logconsole lsp mermaid metadataform
     pdf settingeditor terminal vega5 video workspaces application:property-inspector
