@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from timeit import timeit
 
 from keystroke import PLACES, TEXT, TYPED, report
 from playwright.sync_api import Browser, Page, expect
@@ -24,6 +25,7 @@ TEXTS = {
     "Arabic": ("الكتاب على الطاولة، والمكتبة مغلقة يوم الاثنين. " * 50)[:2000],
     "no spaces": "".join(filter(str.isalpha, 2 * TEXT.lower()))[:2000],
 }
+FIXED_WORK = "{str(n): n for n in range(1_000_000)}"
 BYTES = """() => ["navigation", "resource"].flatMap(type => performance.getEntriesByType(type))
     .reduce((sum, entry) => sum + entry.transferSize, 0)"""
 # From the input event to the end of the frame that shows the last of the new tokens.
@@ -97,7 +99,9 @@ def exercise(browser: Browser, address: str) -> None:
 def first_cell(browser: Browser, address: str, profiles: Path) -> None:
     """From the click until a lesson's first cell has run. The second visit is after a restart."""
     visits: dict[str, list[float]] = {"first visit (budget: 10 s)": [], "second (5 s)": []}
-    for lesson in CORE.lessons[:3]:
+    loops = []
+    for lesson in CORE.lessons:
+        loops.append(1000 * timeit(FIXED_WORK, number=1))
         for times in visits.values():
             with profile(browser, profiles / lesson.number) as page:
                 page.goto(
@@ -109,6 +113,7 @@ def first_cell(browser: Browser, address: str, profiles: Path) -> None:
                 assert page.evaluate(FIRST_CELL)
                 times.append(1000 * (time.perf_counter() - started))
                 page.wait_for_timeout(10_000)  # a learner stays, and the browser fills its caches
+    report("a fixed loop, for this machine's speed", loops)
     for visit, times in visits.items():
         report(f"a lesson's first cell, {visit}", times)
 
