@@ -26,7 +26,7 @@ def entries_in(model: bytes) -> list[Entry]:
 
 
 def _entry(message: bytes) -> Entry:
-    # Most entries are a piece and then a score. To read those directly halves a browser's wait.
+    # Most entries are a piece and then a score. It is quicker to read those directly.
     if message[0] == 0x0A and message[1] == len(message) - 7 < 0x80 and message[-5] == 0x15:
         return Entry(message[2:-5].decode(), struct.unpack("<f", message[-4:])[0], Entry.NORMAL)
     row = dict(_fields(message))
