@@ -105,14 +105,15 @@ def test_the_standard_engine_agrees_on_every_character_it_is_given(pattern):
 def test_the_encoder_gives_the_readable_ids_on_odd_tables(alphabet, short, window, monkeypatch):
     monkeypatch.setattr(bpe_encoding, "_WINDOW", window)
     monkeypatch.setattr(bpe_encoding, "_SHORT", short)
-    monkeypatch.setattr(bpe_encoding, "_WORTH_SEAMS", 0)
     rng = Random(window)
     for _ in range(60):
         text, ranks = odd_table(rng, alphabet)
         chunks = [text, text[::-1], text[:2], text[3:6], text[0] * 11, "", text]
         expected = [bpe.encode_chunk(chunk.encode(), ranks) for chunk in chunks]
         assert [bpe_encoding.encode_chunk(chunk.encode(), ranks) for chunk in chunks] == expected
-        assert bpe_encoding.Encoder(ranks).encode(chunks) == sum(expected, [])
+        for worth_seams in 0, 10**9:  # with seams, and without
+            monkeypatch.setattr(bpe_encoding, "_WORTH_SEAMS", worth_seams)
+            assert bpe_encoding.Encoder(ranks).encode(chunks) == sum(expected, [])
 
 
 def test_a_late_byte_can_change_tokens_many_windows_back(monkeypatch):
