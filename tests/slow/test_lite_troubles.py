@@ -7,7 +7,7 @@ import lab
 import pytest
 from in_browser import MARKS, open_notebook
 from learner_runs import filled_in
-from lite.driving import cells, run, wait_for_python
+from lite.driving import cells, profile, run, wait_for_python
 from lite_learner import STORED, advice, home_page, import_into
 from playwright.sync_api import expect
 from rebuild import ROOT
@@ -90,3 +90,19 @@ def test_tabs_in_two_languages_share_a_file_and_a_restart_keeps_the_language(
         other.locator("a[href*='glossary.md']").first.click()
     assert re.search(f"/course/{language}/docs/glossary.html", glossary.value.url)
     english.context.close()
+
+
+def test_a_second_visit_does_not_compile_jupyterlab_again(browser, lite, tmp_path):  # noqa: F811
+    address = f"{lite}/lab/index.html?path={LESSON}"
+    with profile(browser, tmp_path) as page:
+        page.goto(address)
+        expect(page.locator("script[src*=jlab_core]")).to_have_count(2, timeout=120_000)
+        page.wait_for_timeout(10_000)  # in which Chromium must not overwrite what it has stored
+    with profile(browser, tmp_path) as page:
+        page.context.browser.start_tracing(page=page, categories=["v8", "devtools.timeline"])
+        page.goto(address)
+        wait_for_python(page)
+        events = json.loads(page.context.browser.stop_tracing())["traceEvents"]
+    scripts = [event["args"].get("data", {}) for event in events if event["name"] == "v8.compile"]
+    largest = next(script for script in scripts if "jlab_core" in script.get("url", ""))
+    assert largest.get("consumedCacheSize", 0) > 0
