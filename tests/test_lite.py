@@ -6,6 +6,7 @@ import hashlib
 import json
 import re
 from pathlib import Path
+from zipfile import ZipFile
 
 import lab
 import nbformat
@@ -21,6 +22,7 @@ from in_browser import (
     solved_cells,
 )
 from learner_runs import filled_in, name_of, turn_cells
+from lite.build import SETTINGS
 from lite.driving import cells, chromium_with_no_network, profile, run, wait_for_python
 from lite_learner import SIDEWAYS, STORED, advice, export, home_page, import_into, write_answer
 from loopback import serving_folder
@@ -348,6 +350,27 @@ def test_the_snapshot_names_no_folder_of_its_builder(folder):
     saved = gzip.decompress((folder / "static/pyodide/snapshot.bin").read_bytes())
     for path in ROOT, cache_folder(), "static/pyodide":
         assert f"{path}/".encode() not in saved
+
+
+def test_numpy_comes_with_its_bytecode(folder):
+    with ZipFile(*folder.glob("static/pyodide/numpy-*.whl")) as wheel:
+        assert any(name.startswith("numpy/_core/__pycache__/numeric.") for name in wheel.namelist())
+
+
+def test_each_disabled_extension_exists(folder):
+    scripts = "".join(path.read_text(encoding="utf-8") for path in folder.glob("build/**/*.js"))
+    assert [name for name in SETTINGS["disabledExtensions"] if name not in scripts] == []
+
+
+def test_jupyterlab_starts_without_them_and_the_notebook_reaches_the_right_edge(browser, lite):
+    with lab.new_page(browser) as page:
+        said = []
+        page.on("console", lambda message: said.append(message.text))
+        page.goto(f"{lite}/lab/index.html?path={LESSON}")
+        wait_for_python(page)
+        assert [text for text in said if "failed to activate" in text] == []
+        box = lab.in_front(page).bounding_box()
+        assert page.viewport_size["width"] - box["x"] - box["width"] < 10
 
 
 def test_the_work_is_stored_under_a_lasting_name(folder):

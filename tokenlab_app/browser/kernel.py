@@ -151,16 +151,13 @@ def _advice_after(error: BaseException) -> str:
     )
 
 
-def start() -> None:
+def before_snapshot() -> None:
+    """The site's builder does this work once, and every kernel starts with its results."""
     language.use(None)  # the page says which language. A search of the learner's files is slow
     lazy.STAND_INS["regex"] = "tokenlab_app.browser.stand_ins.regex"
     shell = get_ipython()
     shell.Completer.use_jedi = False  # the site leaves it out
     Cells(shell)
-
-
-def before_snapshot() -> None:
-    """The site's builder does this work once, and every kernel starts with its results."""
     for module in _IN_SNAPSHOT:
         import_module(module)
     for pattern in PATTERNS:

@@ -7,6 +7,5 @@ FETCHED = ("matplotlib", "regex", "tiktoken", "sentencepiece", "protobuf")
 
 def with_dependencies(lock: dict[str, Any], name: str) -> list[str]:
     """`lock` has the packages of Pyodide's lock file."""
-    name = name.lower().replace("_", "-")  # a dependency is not always spelled like its key
     needed = [one for other in lock[name]["depends"] for one in with_dependencies(lock, other)]
     return list(dict.fromkeys([*needed, name]))

@@ -12,7 +12,7 @@ from jupyterlite_pyodide_kernel.constants import PYODIDE_KERNEL_PLUGIN_ID
 
 from lite.data import write_data
 from lite.notebooks import write_notebooks
-from lite.python import OPTIONS, write_python
+from lite.python import AT_START, write_python
 from tokenlab.data.course import CORE
 from tokenlab.language import ENGLISH
 from tokenlab_app.lab.opening import EXTENSION
@@ -37,11 +37,15 @@ addEventListener("install", (event) => event.addRoutes?.([
 ]));
 """
 # Each extension makes JupyterLab start later, and the course has no use for these.
-_UNUSED = """audio celltags csvviewer help htmlviewer inspector logconsole lsp mermaid metadataform
-    pdf settingeditor terminal vega5 video workspaces application:property-inspector
+_UNUSED = """audio cell-toolbar celltags console csvviewer help htmlviewer inspector logconsole lsp
+    mermaid metadataform pdf running settingeditor statusbar terminal vega5 video workspaces
+    application:faviconbusy application:property-inspector apputils:kernel-status
+    apputils:running-sessions-status apputils:splash codemirror:line-col-status
     completer:inline-completer completer:inline-completer-factory completer:inline-history
-    fileeditor:language-server notebook:active-cell-tool notebook:language-server
-    notebook:metadata-editor notebook:tools notebook:update-raw-mimetype"""
+    fileeditor:cursor-position fileeditor:language-server notebook:active-cell-tool
+    notebook:code-console notebook:cursor-position notebook:kernel-status notebook:language-server
+    notebook:log-output notebook:metadata-editor notebook:tools notebook:update-raw-mimetype
+    tooltip:consoles"""
 SETTINGS = {
     "appName": "tokenlab",
     # Learners' work is stored under this name, so it must never change.
@@ -51,14 +55,16 @@ SETTINGS = {
     "enableMemoryStorage": True,
     "exposeAppInBrowser": True,
     "disabledExtensions": [
-        *(re.sub(r"^\w+", r"@jupyterlab/\g<0>-extension", name) for name in _UNUSED.split()),
-        "@jupyterlab/apputils-extension:splash",  # the page has its own, and this one is slow
+        *(re.sub(r"^[^:]+", r"@jupyterlab/\g<0>-extension", name) for name in _UNUSED.split()),
         # Without it there is no workspace, whose saving would delay the notebook by half a second.
         "@jupyterlite/application-extension:resolver",
         "@jupyterlite/application-extension:lsp-connection-manager",
     ],
     "litePluginSettings": {
-        PYODIDE_KERNEL_PLUGIN_ID: {"disablePyPIFallback": True, "loadPyodideOptions": OPTIONS}
+        PYODIDE_KERNEL_PLUGIN_ID: {
+            "disablePyPIFallback": True,
+            "loadPyodideOptions": {"packages": AT_START},
+        }
     },
 }
 

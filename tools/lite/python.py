@@ -17,11 +17,7 @@ from urllib.request import urlopen
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import playwright
-from jupyterlite_pyodide_kernel.constants import (
-    PYODIDE_CDN_URL,
-    PYODIDE_PYTHON_VERSION,
-    PYODIDE_VERSION,
-)
+from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL, PYODIDE_VERSION
 from packaging.utils import canonicalize_name
 
 from tokenlab.data.cache import fetch
@@ -32,19 +28,11 @@ from tokenlab.data.translations import language_names
 from tokenlab_app.browser.packages import FETCHED, with_dependencies
 
 _KERNEL_WHEELS = "share/jupyter/labextensions/@jupyterlite/pyodide-kernel-extension/static/pypi"
-_START_UP = "tokenlab_start_up.py"
 _NODE = Path(playwright.__file__).parent / "driver" / "node"  # so that nobody has to install one
 # Whatever the kernel is not given at its start, it installs through micropip, which is slower.
-_AT_START = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
-_AT_START += ["tokenlab", "ipywidgets", "tqdm"]
+AT_START = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
+AT_START += ["tokenlab", "ipywidgets", "tqdm"]
 _SECONDS = 20
-OPTIONS = {
-    "packages": _AT_START,
-    "env": {
-        "PYTHONSTARTUP": f"/lib/python{PYODIDE_PYTHON_VERSION}/site-packages/{_START_UP}",
-        "TOKENLAB_DATA": "/tmp/tokenlab",
-    },
-}
 
 
 def write_python(folder: Path) -> None:
@@ -57,6 +45,7 @@ def write_python(folder: Path) -> None:
     lock = json.loads((lock_file := folder / "pyodide-lock.json").read_bytes())
     for package in lock["packages"].values():
         package["file_name"] = f"{PYODIDE_CDN_URL}/{package['file_name']}"
+        package["depends"] = list(map(canonicalize_name, package["depends"]))  # as the keys are
     fetched = fetch("pyodide-wheels")
     wheels = [fetched / file for file in SOURCES["pyodide-wheels"].files]
     kernel = Path(sys.prefix, _KERNEL_WHEELS).glob("[ip]*.whl")  # not its stand-ins for extensions
@@ -84,10 +73,10 @@ def write_python(folder: Path) -> None:
 def _take_snapshot(folder: Path, packages: dict[str, Any]) -> None:
     """The snapshot holds the packages that the kernel starts with, so their own files go."""
     here = Path(__file__).parent
-    cache, options = fetch("gpt2").parent, json.dumps(OPTIONS)
-    subprocess.run([_NODE, here / "snapshot.mjs", folder, cache, options], check=True)
+    cache = fetch("gpt2").parent
+    subprocess.run([_NODE, here / "snapshot.mjs", folder, cache, *AT_START], check=True)
     _carry(packages, folder / packages["numpy"]["file_name"])  # it has bytecode now
-    for name in {one for top in _AT_START for one in with_dependencies(packages, top)}:
+    for name in {one for top in AT_START for one in with_dependencies(packages, top)}:
         (folder / packages[name]["file_name"]).unlink()
     (folder / "pyodide.mjs").rename(folder / "pyodide-itself.mjs")
     shutil.copy(here / "starting.mjs", folder / "pyodide.mjs")
@@ -116,7 +105,6 @@ def _pack_course(folder: Path) -> Path:
                 if path.is_file() and not re.search(r"/(\.|__pycache__)", inside):
                     archive.writestr(inside, _without_outputs(path))
         archive.writestr(f"tokenlab/course/{LANGUAGE_NAMES}", json.dumps(language_names()))
-        archive.writestr(_START_UP, "import tokenlab_app.browser.kernel as _; _.start()")
     return packed
 
 

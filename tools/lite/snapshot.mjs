@@ -1,13 +1,13 @@
 // Start the kernel's Python here, once, and save its memory and its files for starting.mjs.
 // A browser restores them in half the time that it needs to install and import the same modules.
-// Arguments: Pyodide's folder, the course's cache, and the options for `loadPyodide` as JSON.
+// Arguments: Pyodide's folder, the course's cache, and the packages to install.
 import assert from "node:assert";
 import { writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 
-const [folder, data, options] = process.argv.slice(2);
-const { packages, env } = JSON.parse(options);
+const [folder, data, ...packages] = process.argv.slice(2);
+const env = { TOKENLAB_DATA: "/tmp/tokenlab" };
 const { loadPyodide } = await import(pathToFileURL(`${folder}/pyodide.mjs`));
 assert(WebAssembly.Suspending, "This Node.js is too old. Upgrade Playwright, which brings it.");
 globalThis.XMLHttpRequest = class {}; // Python saves only the name, and then gets the browser's class
@@ -25,6 +25,7 @@ assert(!FS.streams.slice(3).some(Boolean), "A snapshot cannot hold an open file.
 
 const installed = { ...pyodide.loadedPackages };
 for (const name in installed) delete pyodide.loadedPackages[name]; // Pyodide insists on an empty list
+zeroFreeMemory(pyodide._module);
 const memory = pyodide.makeMemorySnapshot({ serializer: nameOf });
 const files = [api.sitePackages, "/home"].flatMap(allIn);
 const lengths = files.map(([path, content]) => [path, content?.length]);
@@ -48,6 +49,19 @@ with zipfile.ZipFile(*glob.glob("/site/numpy-*.whl"), "a", zipfile.ZIP_DEFLATED)
         compiled = never_stale + marshal.dumps(spec.loader.get_code(spec.name))
         wheel.writestr(spec.cached.partition("site-packages/")[2], compiled)
 `);
+
+// Freed memory still holds its old bytes, and zeros are a smaller download.
+function zeroFreeMemory(module) {
+  const [end, blocks] = [module._sbrk(0), []];
+  for (const size of [65536, 4096, 256]) {
+    do {
+      const start = module._malloc(size);
+      module.HEAPU8.fill(0, start, start + size);
+      blocks.push(start);
+    } while (blocks.at(-1) + size < end);
+  }
+  for (const start of blocks) module._free(start);
+}
 
 // Each path, with its content unless it is a folder.
 function allIn(path) {

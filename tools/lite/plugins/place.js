@@ -22,6 +22,7 @@ export function activate(app) {
   });
   app.docRegistry.addWidgetExtension("Notebook", { createNew: (tab) => void follow(tab, shell) });
   keepRoom(shell);
+  shell.toggleSideTabBarVisibility("right"); // it is empty, and would still take its room
 }
 
 async function openLastPlace({ commands, serviceManager, shell }) {
