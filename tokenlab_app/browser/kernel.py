@@ -15,7 +15,7 @@ from IPython import get_ipython
 from IPython.display import clear_output, display
 
 from tokenlab import language, lazy
-from tokenlab.algorithms.splitting import PATTERNS
+from tokenlab.algorithms.splitting import PATTERNS, chunks_of
 from tokenlab.algorithms.tuned.splitting import chunks_by_block
 from tokenlab.api.loading import load
 from tokenlab.data.cache import FetchError
@@ -160,8 +160,9 @@ def before_snapshot() -> None:
     Cells(shell)
     for module in _IN_SNAPSHOT:
         import_module(module)
-    for pattern in PATTERNS:
-        list(chunks_by_block("Hello", pattern))  # compiles the pattern
+    for pattern in PATTERNS:  # each of these compiles its own form of the pattern
+        chunks_of("Hello", pattern)
+        list(chunks_by_block("Hello", pattern))
     load("gpt2").encode("Hello")  # most lessons start with its tokens
     invalidate_caches()  # one of them keeps the standard library's zip open
     gc.collect()
