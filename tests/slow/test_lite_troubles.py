@@ -96,7 +96,9 @@ def test_a_second_visit_does_not_compile_jupyterlab_again(browser, lite, tmp_pat
     address = f"{lite}/lab/index.html?path={LESSON}"
     with profile(browser, tmp_path) as page:
         page.goto(address)
-        expect(page.locator("script[src*=jlab_core]")).to_have_count(2, timeout=120_000)
+        # The page's own tag and that of compiled.js. JupyterLab's loader may briefly add a third.
+        tags = page.locator("script[src*=jlab_core]:not([data-rspack])")
+        expect(tags).to_have_count(2, timeout=120_000)
         page.wait_for_timeout(10_000)  # in which Chromium must not overwrite what it has stored
     with profile(browser, tmp_path) as page:
         page.context.browser.start_tracing(page=page, categories=["v8", "devtools.timeline"])
